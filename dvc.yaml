@@ -1,0 +1,403 @@
+# The method, from top to bottom. docs/pipeline.md explains it.
+#
+# `p` is the chosen profile. As a matrix value it becomes part of each stage's name (`ingest@cpu`),
+# so dvc.lock keeps every profile. A stage's last deps are the modules that it imports.
+
+metrics:
+  - metrics
+
+stages:
+  # ---- Checks
+
+  check_models:
+    desc: Load every pretrained model once, so that a wrong name fails before any training.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.check_models ${item.p}
+    params: [
+      "${item.p}.ranker.model", "${item.p}.retrieval.air.vectors", "${item.p}.generator.model",
+      "${item.p}.generator.frozen_layers", "${item.p}.decoding.max_property_tokens",
+      "${item.p}.decoding.max_free_flow_tokens",
+      ]
+    deps: [
+      stages/check_models.py, ecqa/data/lines.py, ecqa/generation/generator.py,
+      ecqa/generation/packing.py, ecqa/generation/templates.py, ecqa/generation/tuning.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/training.py, ecqa/retrieval/encoder.py, ecqa/retrieval/glove.py,
+      ecqa/retrieval/vectors.py,
+      ]
+    outs:
+      - data/${item.p}/checks/models
+
+  # ---- Data (paper, sections 4 and 5.1)
+
+  fetch:
+    desc: Copy or download the input files.
+    matrix:
+      p: ["${profile}"]
+      # The source must be a dep, but `${}` does not nest. So of these keys, only the chosen
+      # profile's spells `sample-cpu-paper`.
+      source:
+        - ${profile}-cpu-paper: ${sample.data.source}
+          sample-${profile}-paper: ${cpu.data.source}
+          sample-cpu-${profile}: ${paper.data.source}
+    cmd: python -m stages.fetch ${item.p}
+    params: ["${item.p}.data.source"]
+    deps: [
+      "${item.source.sample-cpu-paper}", "data/${item.p}/checks",
+      stages/fetch.py, ecqa/data/files.py, ecqa/data/sources.py,
+      ]
+    outs:
+      - data/${item.p}/raw
+
+  ingest:
+    desc: Join CommonsenseQA with ECQA and split it, and read OMCS.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.ingest ${item.p}
+    params: ["${item.p}.data.protocol", "${item.p}.data.split_seed"]
+    deps: [
+      "data/${item.p}/raw",
+      stages/ingest.py, stages/counts.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/omcs.py,
+      ecqa/data/questions.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py,
+      ]
+    outs:
+      - data/${item.p}/questions.parquet
+      - data/${item.p}/facts.parquet
+      - data/${item.p}/dropped/ingest.json
+
+  match:
+    desc: Clean the annotations and stem-match them to choices.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.match ${item.p}
+    params: ["${item.p}.data.protocol"]
+    deps: [
+      "data/${item.p}/questions.parquet",
+      stages/match.py, stages/counts.py, ecqa/data/matching.py, ecqa/data/tables.py,
+      ecqa/data/text.py,
+      ]
+    outs:
+      - data/${item.p}/tuples.parquet
+      - data/${item.p}/free_flow.parquet
+      - data/${item.p}/dropped/match.json
+
+  build_corpora:
+    desc: Build the gold and silver corpora, and list the queries.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.build_corpora ${item.p}
+    params: ["${item.p}.data.protocol", "${item.p}.eval.split"]
+    deps: [
+      "data/${item.p}/questions.parquet", "data/${item.p}/facts.parquet",
+      "data/${item.p}/tuples.parquet",
+      stages/build_corpora.py, ecqa/data/corpora.py, ecqa/data/lines.py, ecqa/data/matching.py,
+      ecqa/data/omcs.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py,
+      ecqa/retrieval/queries.py,
+      ]
+    outs:
+      - data/${item.p}/corpora/gold.parquet
+      - data/${item.p}/corpora/silver.parquet
+      - data/${item.p}/corpora/queries.parquet
+
+  # ---- Retrieval, XR (section 5)
+
+  train_ranker:
+    desc: Train the dense ranker with the MNR loss, and keep the best epoch on val.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.train_ranker ${item.p}
+    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.ranker"]
+    deps: [
+      "data/${item.p}/tuples.parquet",
+      stages/train_ranker.py, stages/resuming.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/training.py, ecqa/retrieval/encoder.py, ecqa/retrieval/queries.py,
+      ecqa/retrieval/training.py, ecqa/retrieval/vectors.py,
+      ]
+    outs:
+      - data/${item.p}/models/ranker
+    plots:
+      - data/${item.p}/curves/ranker/train.csv: {x: step, y: loss}
+      - data/${item.p}/curves/ranker/val.csv: {x: epoch, y: loss}
+
+  encode:
+    desc: Encode the corpora and the queries.
+    matrix: {p: ["${profile}"], texts: [gold, silver, queries]}
+    cmd: python -m stages.encode ${item.p} ${item.texts}
+    params: ["${item.p}.precision"]
+    deps: [
+      "data/${item.p}/models/ranker", "data/${item.p}/corpora/${item.texts}.parquet",
+      stages/encode.py, ecqa/data/tables.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/retrieval/encoder.py, ecqa/retrieval/vectors.py,
+      ]
+    outs:
+      - data/${item.p}/vectors/${item.texts}.parquet
+
+  embed_terms:
+    desc: Give AIR a vector for each term.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.embed_terms ${item.p}
+    params: ["${item.p}.precision", "${item.p}.retrieval.air.vectors"]
+    deps: [
+      "data/${item.p}/corpora",
+      stages/embed_terms.py, ecqa/data/lines.py, ecqa/data/tables.py, ecqa/data/terms.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/retrieval/encoder.py, ecqa/retrieval/glove.py,
+      ecqa/retrieval/vectors.py,
+      ]
+    outs:
+      - data/${item.p}/vectors/terms.parquet
+
+  rank_bm25:
+    desc: Rank each corpus with BM25.
+    matrix: {p: ["${profile}"], corpus: [gold, silver]}
+    cmd: python -m stages.rank_bm25 ${item.p} ${item.corpus}
+    params: ["${item.p}.eval.split", "${item.p}.retrieval.depth"]
+    deps: [
+      "data/${item.p}/tuples.parquet", "data/${item.p}/corpora/${item.corpus}.parquet",
+      stages/rank_bm25.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/retrieval/bm25.py,
+      ecqa/retrieval/queries.py, ecqa/retrieval/ranking.py,
+      ]
+    outs:
+      - data/${item.p}/rankings/${item.corpus}-bm25.parquet
+
+  rank_dense:
+    desc: Rank each corpus by cosine.
+    matrix: {p: ["${profile}"], corpus: [gold, silver]}
+    cmd: python -m stages.rank_dense ${item.p} ${item.corpus}
+    params: ["${item.p}.eval.split", "${item.p}.retrieval.depth"]
+    deps: [
+      "data/${item.p}/tuples.parquet", "data/${item.p}/corpora/${item.corpus}.parquet",
+      "data/${item.p}/vectors/${item.corpus}.parquet", "data/${item.p}/vectors/queries.parquet",
+      stages/rank_dense.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/retrieval/dense.py,
+      ecqa/retrieval/queries.py, ecqa/retrieval/ranking.py, ecqa/retrieval/vectors.py,
+      ]
+    outs:
+      - data/${item.p}/rankings/${item.corpus}-dense.parquet
+
+  select_topk:
+    desc: Select the top k of each ranking.
+    matrix: {p: ["${profile}"], corpus: [gold, silver], ranker: [bm25, dense]}
+    cmd: python -m stages.select_topk ${item.p} ${item.corpus} ${item.ranker}
+    params: ["${item.p}.eval.split", "${item.p}.retrieval.topk"]
+    deps: [
+      "data/${item.p}/tuples.parquet",
+      "data/${item.p}/rankings/${item.corpus}-${item.ranker}.parquet",
+      stages/select_topk.py, stages/selecting.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/retrieval/topk.py,
+      ]
+    outs:
+      - data/${item.p}/predictions/${item.corpus}-${item.ranker}-topk.parquet
+
+  select_air:
+    desc: Select from each ranking with AIR.
+    matrix: {p: ["${profile}"], corpus: [gold, silver], ranker: [bm25, dense]}
+    cmd: python -m stages.select_air ${item.p} ${item.corpus} ${item.ranker}
+    params: [
+      "${item.p}.eval.split", "${item.p}.retrieval.air.coverage",
+      "${item.p}.retrieval.air.max_picks",
+      ]
+    deps: [
+      "data/${item.p}/tuples.parquet",
+      "data/${item.p}/rankings/${item.corpus}-${item.ranker}.parquet",
+      "data/${item.p}/corpora/${item.corpus}.parquet", "data/${item.p}/vectors/terms.parquet",
+      stages/select_air.py, stages/selecting.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/terms.py, ecqa/retrieval/air.py, ecqa/retrieval/queries.py,
+      ecqa/retrieval/vectors.py,
+      ]
+    outs:
+      - data/${item.p}/predictions/${item.corpus}-${item.ranker}-air.parquet
+
+  # ---- Property generation, XGP (section 6.1)
+
+  train_lm:
+    desc: XGP's first step, a language model of train properties and OMCS facts.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.train_lm ${item.p}
+    params: [
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.lm",
+      "${item.p}.data.protocol",
+      ]
+    deps: [
+      "data/${item.p}/questions.parquet", "data/${item.p}/facts.parquet",
+      stages/train_lm.py, stages/resuming.py, stages/tuning.py, ecqa/data/corpora.py,
+      ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/omcs.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/generator.py,
+      ecqa/generation/packing.py, ecqa/generation/templates.py, ecqa/generation/tuning.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/models/lm
+    plots:
+      - data/${item.p}/curves/lm/train.csv: {x: step, y: loss}
+      - data/${item.p}/curves/lm/val.csv: {x: epoch, y: loss}
+
+  train_xgp:
+    desc: Fine-tune the language model to write the properties of a tuple.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.train_xgp ${item.p} xgp lm
+    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.xgp"]
+    deps: [
+      "data/${item.p}/tuples.parquet", "data/${item.p}/models/lm",
+      stages/train_xgp.py, stages/resuming.py, stages/tuning.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/generation/generator.py, ecqa/generation/packing.py,
+      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/models/xgp
+    plots:
+      - data/${item.p}/curves/xgp/train.csv: {x: step, y: loss}
+      - data/${item.p}/curves/xgp/val.csv: {x: epoch, y: loss}
+
+  train_xgp_w:
+    desc: The same without the first step.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.train_xgp ${item.p} xgp-w
+    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.xgp"]
+    deps: [
+      "data/${item.p}/tuples.parquet",
+      stages/train_xgp.py, stages/resuming.py, stages/tuning.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/generation/generator.py, ecqa/generation/packing.py,
+      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/models/xgp-w
+    plots:
+      - data/${item.p}/curves/xgp-w/train.csv: {x: step, y: loss}
+      - data/${item.p}/curves/xgp-w/val.csv: {x: epoch, y: loss}
+
+  decode_xgp:
+    desc: Generate properties.
+    matrix: {p: ["${profile}"], system: [xgp, xgp-w]}
+    cmd: python -m stages.decode_xgp ${item.p} ${item.system}
+    params: [
+      "${item.p}.precision", "${item.p}.eval.split", "${item.p}.decoding.seeds",
+      "${item.p}.decoding.sampling", "${item.p}.decoding.max_property_tokens",
+      ]
+    deps: [
+      "data/${item.p}/tuples.parquet", "data/${item.p}/models/${item.system}",
+      stages/decode_xgp.py, stages/generating.py, stages/resuming.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
+      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/templates.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/predictions/${item.system}.parquet
+
+  # ---- Free-flow generation, XGF (section 6.2)
+
+  train_xgf_i:
+    desc: Fine-tune on question, choices and answer.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.train_xgf ${item.p} xgf-i
+    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.xgf"]
+    deps: [
+      "data/${item.p}/free_flow.parquet",
+      stages/train_xgf.py, stages/resuming.py, stages/tuning.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/generation/generator.py, ecqa/generation/packing.py,
+      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/models/xgf-i
+    plots:
+      - data/${item.p}/curves/xgf-i/train.csv: {x: step, y: loss}
+      - data/${item.p}/curves/xgf-i/val.csv: {x: epoch, y: loss}
+
+  decode_xgf_i:
+    desc: Write XGF-I's paragraphs.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.decode_xgf ${item.p} xgf-i
+    params: [
+      "${item.p}.precision", "${item.p}.eval.split", "${item.p}.decoding.seeds",
+      "${item.p}.decoding.sampling", "${item.p}.decoding.max_free_flow_tokens",
+      ]
+    deps: [
+      "data/${item.p}/free_flow.parquet", "data/${item.p}/models/xgf-i",
+      stages/decode_xgf.py, stages/generating.py, stages/resuming.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
+      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/templates.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/predictions/xgf-i.parquet
+
+  train_xgf_ii_gold:
+    desc: XGF-II's first step, with the gold properties in the prompt.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.train_xgf ${item.p} xgf-ii-gold
+    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.xgf"]
+    deps: [
+      "data/${item.p}/free_flow.parquet", "data/${item.p}/tuples.parquet",
+      stages/train_xgf.py, stages/resuming.py, stages/tuning.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/generation/generator.py, ecqa/generation/packing.py,
+      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/models/xgf-ii-gold
+    plots:
+      - data/${item.p}/curves/xgf-ii-gold/train.csv: {x: step, y: loss}
+      - data/${item.p}/curves/xgf-ii-gold/val.csv: {x: epoch, y: loss}
+
+  decode_xgp_for_training:
+    desc: Generate properties for train and val questions.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.decode_xgp_for_training ${item.p}
+    params: [
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.xgf_ii",
+      "${item.p}.generator.val_questions", "${item.p}.decoding.sampling",
+      "${item.p}.decoding.max_property_tokens",
+      ]
+    deps: [
+      "data/${item.p}/tuples.parquet", "data/${item.p}/models/xgp",
+      stages/decode_xgp_for_training.py, stages/generating.py, stages/resuming.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
+      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/templates.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/xgp_for_training.parquet
+
+  train_xgf_ii:
+    desc: XGF-II's second step, with XGP's properties in the prompt.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.train_xgf ${item.p} xgf-ii
+    params: [
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.xgf",
+      "${item.p}.xgf_ii",
+      ]
+    deps: [
+      "data/${item.p}/free_flow.parquet", "data/${item.p}/xgp_for_training.parquet",
+      "data/${item.p}/models/xgf-ii-gold",
+      stages/train_xgf.py, stages/resuming.py, stages/tuning.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/generation/generator.py, ecqa/generation/packing.py,
+      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/models/xgf-ii
+    plots:
+      - data/${item.p}/curves/xgf-ii/train.csv: {x: step, y: loss}
+      - data/${item.p}/curves/xgf-ii/val.csv: {x: epoch, y: loss}
+
+  decode_xgf_ii:
+    desc: Write XGF-II's paragraphs from XGP's properties.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.decode_xgf ${item.p} xgf-ii xgp
+    params: [
+      "${item.p}.precision", "${item.p}.eval.split", "${item.p}.decoding.seeds",
+      "${item.p}.decoding.sampling", "${item.p}.decoding.max_free_flow_tokens",
+      ]
+    deps: [
+      "data/${item.p}/free_flow.parquet", "data/${item.p}/models/xgf-ii",
+      "data/${item.p}/predictions/xgp.parquet",
+      stages/decode_xgf.py, stages/generating.py, stages/resuming.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
+      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/templates.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/predictions/xgf-ii.parquet

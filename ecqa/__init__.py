@@ -1,0 +1,1 @@
+"""Explanations for multiple-choice commonsense questions: retrieve, generate and score them."""

@@ -1,0 +1,1 @@
+"""Readers, cleaning, stem matching, corpora and table schemas."""

@@ -1,0 +1,46 @@
+"""Read Open Mind Common Sense: an unquoted, tab-separated database dump."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import polars as pl
+
+from ecqa.data.lines import read_lines
+from ecqa.data.text import Protocol, clean
+from ecqa.errors import InputError
+
+MAX_WORDS = 19
+_FIELDS = ["id", "text", "creator_id", "created_on", "language_id", "activity_id", "score"]
+_FOOTER = re.compile(r"\(\d+ rows?\)")
+
+
+def read_facts(path: Path, protocol: Protocol) -> tuple[pl.DataFrame, dict[str, int]]:
+    """The English sentences of 1 to 19 words, cleaned, and how many rows were dropped and why."""
+    lines = read_lines(path)
+    where, header = next(lines, (f"{path}:1", ""))
+    if header.strip().lower().split("\t") != _FIELDS:
+        raise InputError(f"{where}: expected OMCS's tab-separated header: {', '.join(_FIELDS)}")
+
+    facts = []
+    dropped: Counter[str] = Counter()
+    unfinished = ""
+    for place, line in lines:
+        if not unfinished:
+            where = place
+            if _FOOTER.fullmatch(line.strip()):
+                continue
+        # Nothing is quoted, so a text's own tabs add fields and its line breaks add lines.
+        fields = f"{unfinished}{line}".split("\t")
+        unfinished = f"{unfinished}{line} " if len(fields) < len(_FIELDS) else ""
+        if unfinished:
+            continue
+        if fields[-3].strip().lower() != "en":
+            dropped["facts not in English"] += 1
+        elif 1 <= len((text := clean(" ".join(fields[1:-5]), protocol)).split()) <= MAX_WORDS:
+            facts.append(text)
+        else:
+            dropped[f"facts not of 1 to {MAX_WORDS} words"] += 1
+    if unfinished:
+        raise InputError(f"{where}: the row is cut off")
+    return pl.DataFrame({"text": facts}, {"text": pl.String}).sort("text"), dict(dropped)

@@ -1,0 +1,62 @@
+"""Bring the input files into one folder, from another folder or from a list of addresses."""
+
+import hashlib
+import shutil
+from pathlib import Path
+
+import pooch
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
+from ruamel.yaml import YAML, YAMLError
+
+from ecqa.data.files import ANNOTATION_FILE, OMCS_FILE, QUESTION_FILES, SPLIT_FILES
+from ecqa.errors import InputError
+from ecqa.locations import cache_folder
+
+_REQUIRED = (*QUESTION_FILES, ANNOTATION_FILE, OMCS_FILE)
+_KNOWN = (*_REQUIRED, *SPLIT_FILES.values())
+
+
+class Address(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    url: str
+    sha256: str | None = None
+    git_blob: str | None = None
+
+
+def fetch(source: Path, destination: Path) -> None:
+    if source.is_dir():
+        found = {name: source / name for name in _KNOWN if (source / name).is_file()}
+    else:
+        found = {name: _download(address) for name, address in read_addresses(source).items()}
+    if missing := [name for name in _REQUIRED if name not in found]:
+        raise InputError(f"{source}: the data source lacks {', '.join(missing)}")
+    for name, path in found.items():
+        (destination / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, destination / name)
+
+
+def read_addresses(path: Path) -> dict[str, Address]:
+    try:
+        addresses = TypeAdapter(dict[str, Address]).validate_python(YAML(typ="safe").load(path))
+    except (OSError, YAMLError, ValidationError) as error:
+        raise InputError(f"{path}: neither a folder nor a list of addresses: {error}") from None
+    for name, address in addresses.items():
+        if name not in _KNOWN:
+            raise InputError(f"{path}: {name} is not one of {', '.join(_KNOWN)}")
+        if not (address.sha256 or address.git_blob):
+            raise InputError(f"{path}: {name} needs a sha256 or a git_blob checksum")
+    return addresses
+
+
+def _download(address: Address) -> Path:
+    try:
+        path = Path(pooch.retrieve(address.url, address.sha256, path=cache_folder() / "downloads"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"{address.url}: the download failed: {error}") from None
+    if address.git_blob:
+        content = path.read_bytes()
+        found = hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
+        if found != address.git_blob:
+            path.unlink()
+            raise InputError(f"{address.url}: its git blob id is {found}, not {address.git_blob}")
+    return path

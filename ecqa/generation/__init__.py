@@ -1,0 +1,1 @@
+"""XG: templates, training and decoding for XGP and XGF."""

@@ -1,0 +1,135 @@
+"""A causal language model with the markers of the templates, and its tokens."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from ecqa.errors import InputError
+from ecqa.generation.templates import Example, Marker
+from ecqa.models.device import Device
+from ecqa.models.hub import loading
+from ecqa.progress import notify
+
+_VOCABULARY_FILE = "output_vocabulary.json"
+Tokens = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Encoded:
+    opening: Tokens
+    prompt: Tokens
+    target: Tokens
+
+
+@dataclass
+class Generator:
+    model: Any
+    tokenizer: Any
+    device: Device
+    # The tokens that it was trained to choose among. None means all of them.
+    vocabulary: list[int] | None
+
+    def token(self, marker: Marker) -> int:
+        return int(self.tokenizer.convert_tokens_to_ids(marker.value))
+
+    def encode(self, examples: Sequence[Example], room: int | None = None) -> list[Encoded]:
+        """Tokenize, with `room` positions kept free in place of each target if it is given.
+
+        A sequence too long for the model loses the start of its prompt, and is counted.
+        """
+        positions = self.model.config.max_position_embeddings
+        self.check_room(room or 0)
+        parts = [(e.opening, e.prompt, e.target if room is None else ()) for e in examples]
+        texts = list(
+            {piece for e in parts for part in e for piece in part if isinstance(piece, str)}
+        )
+        ids = self.tokenizer(texts, add_special_tokens=False, split_special_tokens=True)
+        tokens_of: dict[str | Marker, list[int]] = dict(zip(texts, ids["input_ids"], strict=True))
+        tokens_of |= {marker: [self.token(marker)] for marker in Marker}
+
+        encoded, cut = [], 0
+        for example in parts:
+            opening, prompt, target = (
+                tuple(token for piece in part for token in tokens_of[piece]) for part in example
+            )
+            if len(opening + prompt + target) + (room or 0) > positions:
+                cut += 1
+                target = target[: positions // 2]
+                first, *rest = opening + prompt
+                kept = positions - len(target) - (room or 0) - 1
+                opening, prompt = (), (first, *rest[-kept:])
+            encoded.append(Encoded(opening, prompt, target))
+        if cut:
+            notify(f"{cut} of {len(examples)} texts were cut to the model's {positions} tokens")
+        return encoded
+
+    def check_room(self, output_tokens: int) -> None:
+        if output_tokens > (limit := self.model.config.max_position_embeddings // 2):
+            raise InputError(f"this model can write {limit} tokens at most, not {output_tokens}")
+
+    def texts(self, tokens: Sequence[int]) -> list[str]:
+        """The texts between the markers."""
+        markers = {self.token(marker) for marker in Marker}
+        runs = (list(run) for marked, run in groupby(tokens, markers.__contains__) if not marked)
+        return [
+            self.tokenizer.decode(run, skip_special_tokens=True, clean_up_tokenization_spaces=False)
+            for run in runs
+        ]
+
+    def output_weights(self, vocabulary: Sequence[int] | None) -> torch.Tensor:
+        weights: torch.Tensor = self.model.get_output_embeddings().weight
+        return weights if vocabulary is None else weights[list(vocabulary)]
+
+    def save(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+        (folder / _VOCABULARY_FILE).write_text(json.dumps(self.vocabulary))
+
+
+def load_generator(name: str | Path, device: Device, training: bool = False) -> Generator:
+    """Load a pretrained model, or one that `Generator.save` wrote."""
+    with loading(name):
+        tokenizer = AutoTokenizer.from_pretrained(name)
+        attention = device.training_attention if training else "sdpa"
+        model = AutoModelForCausalLM.from_pretrained(
+            name, dtype=torch.float32, attn_implementation=attention
+        )
+        if tokenizer.eos_token_id is None or model.get_output_embeddings().bias is not None:
+            raise ValueError("a generator needs an end-of-text token and an unbiased output layer")
+    _fuse_gelu(model)
+    if Marker.BOS.value not in tokenizer.get_vocab():
+        _add_markers(model, tokenizer)
+    stored = Path(name) / _VOCABULARY_FILE
+    vocabulary = json.loads(stored.read_text()) if stored.exists() else None
+    return Generator(model.to(device.place).eval(), tokenizer, device, vocabulary)
+
+
+def _fuse_gelu(model: torch.nn.Module) -> None:
+    """GPT-2 spells the tanh approximation out in eight operations; torch has it as one."""
+    for module in list(model.modules()):
+        for name, child in module.named_children():
+            if type(child).__name__ == "NewGELUActivation":
+                setattr(module, name, torch.nn.GELU("tanh"))
+
+
+@torch.no_grad()
+def _add_markers(model: Any, tokenizer: Any) -> None:
+    """Start each marker as a token that already plays its part, so that frozen rows work too."""
+    line_break, full_stop = (tokenizer.encode(f"a{c}", add_special_tokens=False)[-1] for c in "\n.")
+    twins = {
+        Marker.BOS: tokenizer.eos_token_id,
+        Marker.EOS: tokenizer.eos_token_id,
+        Marker.BOP: line_break,
+        Marker.EOP: full_stop,
+    }
+    tokenizer.add_tokens([marker.value for marker in Marker], special_tokens=True)
+    model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+    for table in (model.get_input_embeddings().weight, model.get_output_embeddings().weight):
+        for marker, twin in twins.items():
+            table[tokenizer.convert_tokens_to_ids(marker.value)] = table[twin]

@@ -1,0 +1,49 @@
+"""Where models run, and in which precision."""
+
+import ctypes
+import platform
+from dataclasses import dataclass
+from typing import Literal
+
+import torch
+import transformers
+
+Precision = Literal["auto", "fp32"]
+
+
+@dataclass(frozen=True)
+class Device:
+    place: torch.device
+    dtype: torch.dtype
+
+    def autocast(self) -> torch.autocast:
+        """Matrix products in the working precision, while weights stay in fp32."""
+        return torch.autocast(self.place.type, torch.bfloat16, self.dtype == torch.bfloat16)
+
+    @property
+    def training_attention(self) -> str:
+        # On a CPU the fused kernel's backward pass is slower than plain matrix products.
+        return "eager" if self.place.type == "cpu" else "sdpa"
+
+
+def find_device(precision: Precision = "auto") -> Device:
+    """A CUDA GPU if there is one, and bf16 only where the hardware has it: emulation is slow."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    if torch.cuda.is_available():
+        place, has_bf16 = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        _keep_freed_memory()
+        features = torch.cpu.get_capabilities()
+        place, has_bf16 = "cpu", any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
+    bf16 = has_bf16 and precision == "auto"
+    return Device(torch.device(place), torch.bfloat16 if bf16 else torch.float32)
+
+
+def _keep_freed_memory() -> None:
+    """glibc returns large blocks to the kernel, so that every step faults its tensors in anew."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4
+        libc = ctypes.CDLL(None)
+        libc.mallopt(trim_threshold, 2**31 - 1)
+        libc.mallopt(mmap_max, 0)

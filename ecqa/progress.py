@@ -1,0 +1,28 @@
+"""Progress and notices. Both go to standard error, so that standard output stays parseable."""
+
+import sys
+from collections.abc import Iterable
+from typing import TypeVar
+
+from tqdm import tqdm
+
+T = TypeVar("T")
+
+
+def track(items: Iterable[T], label: str, total: int | None = None, done: int = 0) -> Iterable[T]:
+    """Show a bar with the time left, once the work has lasted long enough to need one."""
+    interval = 0.5 if sys.stderr.isatty() else 30
+    return tqdm(
+        items,
+        label,
+        total,
+        initial=done,
+        mininterval=interval,
+        maxinterval=60,
+        delay=2,
+        smoothing=0.05,
+    )
+
+
+def notify(message: str) -> None:
+    tqdm.write(message, file=sys.stderr)

@@ -1,0 +1,1 @@
+"""Similarity metrics, matching and statistics."""

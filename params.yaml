@@ -1,0 +1,224 @@
+# docs/parameters.md explains every value. Vary one with `dvc exp run -S cpu.ranker.epochs=3`.
+profile: sample
+
+# Model-written questions and facts: every stage in minutes. Its scores mean little.
+sample:
+  seed: 0
+  precision: auto
+  data:
+    source: data/sample/source
+    protocol: corrected
+    split_seed: 0
+  eval:
+    split: test
+  ranker:
+    model: sentence-transformers/all-MiniLM-L6-v2
+    dimensions: 384
+    max_tokens: 96
+    dropout: false
+    epochs: 2
+    batch_size: 32
+    learning_rate: 0.0001
+    warmup_steps: 2
+  retrieval:
+    depth: 50
+    topk:
+      right: 3
+      wrong: 1
+    air:
+      vectors: sentence-transformers/all-MiniLM-L6-v2
+      coverage: 0.95
+      max_picks: 7
+  generator:
+    model: distilbert/distilgpt2
+    vocabulary: seen
+    loss: targets
+    dropout: false
+    frozen_layers: 2
+    val_questions: null
+  lm:
+    max_facts: null
+    epochs: 1
+    batch_size: 64
+    learning_rate: 0.0002
+    warmup_steps: 2
+  xgp:
+    epochs: 2
+    batch_size: 20
+    learning_rate: 0.0003
+    warmup_steps: 2
+  xgf:
+    epochs: 2
+    batch_size: 8
+    learning_rate: 0.0003
+    warmup_steps: 2
+  xgf_ii:
+    train_questions: 24
+  decoding:
+    seeds: [0]
+    sampling:
+      top_k: 5
+      top_p: 0.9
+      temperature: 1.0
+      batch_size: 128
+    max_property_tokens: 60
+    max_free_flow_tokens: 100
+  controls:
+    questions: null
+  score:
+    metrics: [sts, cider, rouge, novel]
+    sts_model: cross-encoder/stsb-distilroberta-base
+    tau:
+      sts: 0.6
+      spice: 0.4
+      cider: 0.3
+      meteor: 0.3
+      rouge: 0.3
+
+# All of ECQA on two cores.
+cpu:
+  seed: 0
+  precision: auto
+  data:
+    source: data/official.yaml
+    protocol: corrected
+    split_seed: 0
+  eval:
+    split: test
+  ranker:
+    model: sentence-transformers/all-MiniLM-L6-v2
+    dimensions: 384
+    max_tokens: 96
+    dropout: false
+    epochs: 1
+    batch_size: 90
+    learning_rate: 0.0002
+    warmup_steps: 30
+  retrieval:
+    depth: 50
+    topk:
+      right: 3
+      wrong: 1
+    air:
+      vectors: sentence-transformers/all-MiniLM-L6-v2
+      coverage: 0.95
+      max_picks: 7
+  generator:
+    model: distilbert/distilgpt2
+    vocabulary: seen
+    loss: targets
+    dropout: false
+    frozen_layers: 2
+    val_questions: 250
+  lm:
+    max_facts: 16000
+    epochs: 1
+    batch_size: 128
+    learning_rate: 0.0002
+    warmup_steps: 20
+  xgp:
+    epochs: 1
+    batch_size: 50
+    learning_rate: 0.0003
+    warmup_steps: 20
+  xgf:
+    epochs: 1
+    batch_size: 10
+    learning_rate: 0.0003
+    warmup_steps: 20
+  xgf_ii:
+    train_questions: 1000
+  decoding:
+    seeds: [0]
+    sampling:
+      top_k: 5
+      top_p: 0.9
+      temperature: 1.0
+      batch_size: 128
+    max_property_tokens: 150
+    max_free_flow_tokens: 250
+  controls:
+    questions: 400
+  score:
+    metrics: [sts, spice, cider, meteor, rouge, novel]
+    sts_model: cross-encoder/stsb-roberta-base
+    tau:
+      sts: 0.6
+      spice: 0.4
+      cider: 0.3
+      meteor: 0.3
+      rouge: 0.3
+
+# The paper's models and settings, meant for a GPU.
+paper:
+  seed: 0
+  precision: auto
+  data:
+    source: data/official.yaml
+    protocol: released
+    split_seed: 0
+  eval:
+    split: test
+  ranker:
+    model: google-bert/bert-base-uncased
+    dimensions: 512
+    max_tokens: 30
+    dropout: true
+    epochs: 5
+    batch_size: 90
+    learning_rate: 0.00002
+    warmup_steps: 100
+  retrieval:
+    depth: 50
+    topk:
+      right: 3
+      wrong: 1
+    air:
+      vectors: sentence-transformers/all-MiniLM-L6-v2
+      coverage: 0.95
+      max_picks: 7
+  generator:
+    model: openai-community/gpt2
+    vocabulary: all
+    loss: all
+    dropout: true
+    frozen_layers: 0
+    val_questions: null
+  lm:
+    max_facts: null
+    epochs: 5
+    batch_size: 10
+    learning_rate: 0.00005
+    warmup_steps: 0
+  xgp:
+    epochs: 5
+    batch_size: 10
+    learning_rate: 0.00005
+    warmup_steps: 0
+  xgf:
+    epochs: 5
+    batch_size: 10
+    learning_rate: 0.00005
+    warmup_steps: 0
+  xgf_ii:
+    train_questions: null
+  decoding:
+    seeds: [0, 1, 2]
+    sampling:
+      top_k: 5
+      top_p: 0.9
+      temperature: 1.0
+      batch_size: 64
+    max_property_tokens: 150
+    max_free_flow_tokens: 250
+  controls:
+    questions: 400
+  score:
+    metrics: [sts, spice, cider, meteor, rouge, novel]
+    sts_model: cross-encoder/stsb-roberta-base
+    tau:
+      sts: 0.6
+      spice: 0.4
+      cider: 0.3
+      meteor: 0.3
+      rouge: 0.3
