@@ -127,7 +127,7 @@ class _Decoder:
             input_ids=tokens,
             position_ids=(new.T - padding[:, None]).clamp(min=0),
             attention_mask=torch.where(visible, 0.0, -torch.inf).to(self.device.dtype),
-            past_key_values=cache,
+            cache=cache,
             use_cache=True,
         ).last_hidden_state
         return hidden[:, -1]

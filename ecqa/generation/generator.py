@@ -103,10 +103,14 @@ def load_generator(name: str | Path, device: Device, training: bool = False) -> 
         if tokenizer.eos_token_id is None or model.get_output_embeddings().bias is not None:
             raise ValueError("a generator needs an end-of-text token and an unbiased output layer")
     _fuse_gelu(model)
-    if Marker.BOS.value not in tokenizer.get_vocab():
-        _add_markers(model, tokenizer)
     stored = Path(name) / _VOCABULARY_FILE
     vocabulary = json.loads(stored.read_text()) if stored.exists() else None
+    if Marker.BOS.value not in tokenizer.get_vocab():
+        own_tokens = set(range(len(tokenizer))) - {tokenizer.eos_token_id}
+        _add_markers(model, tokenizer)
+        if not training:
+            # Untuned, a marker would only double the odds of the token that it copies.
+            vocabulary = [*sorted(own_tokens), tokenizer.convert_tokens_to_ids(Marker.EOS.value)]
     return Generator(model.to(device.place).eval(), tokenizer, device, vocabulary)
 
 
