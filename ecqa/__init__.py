@@ -1,1 +1,21 @@
 """Explanations for multiple-choice commonsense questions: retrieve, generate and score them."""
+
+from typing import TYPE_CHECKING, Any
+
+from ecqa.errors import InputError
+
+if TYPE_CHECKING:
+    from ecqa.scoring.api import score
+    from ecqa.scoring.calibration import calibrate
+
+__all__ = ["InputError", "calibrate", "score"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import on first use, as every stage imports this package."""
+    from importlib import import_module
+
+    modules = {"score": "ecqa.scoring.api", "calibrate": "ecqa.scoring.calibration"}
+    if name not in modules:
+        raise AttributeError(f"module 'ecqa' has no attribute {name!r}")
+    return getattr(import_module(modules[name]), name)

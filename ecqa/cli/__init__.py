@@ -1,0 +1,1 @@
+"""The `ecqa` command."""

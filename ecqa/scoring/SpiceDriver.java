@@ -1,0 +1,59 @@
+import edu.anu.spice.Evaluation;
+import edu.anu.spice.SceneGraph;
+import edu.anu.spice.SpiceParser;
+import edu.anu.spice.TupleSet;
+import edu.stanford.nlp.pipeline.StanfordCoreNLP;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Function;
+import org.json.simple.JSONValue;
+
+/**
+ * The SPICE jar's two steps, apart, so that parses can be cached. See java.py.
+ *
+ * <p>`parse` answers a text with its tuples, and `match` answers two lists of tuples with their
+ * score. The jar's own main class needs a JavaScript engine that Java 15 removed.
+ */
+public class SpiceDriver extends SpiceParser {
+    SpiceDriver() {
+        super(null, 1, true);
+    }
+
+    public static void main(String[] arguments) {
+        var spice = new SpiceDriver();
+        Function<Object, Object> answer = arguments[0].equals("parse") ? spice.parser() : spice::match;
+        var lines = new BufferedReader(new InputStreamReader(System.in)).lines().iterator();
+        while (lines.hasNext()) {
+            var batch = new ArrayList<Object>();
+            while (lines.hasNext() && batch.size() < 256) {
+                batch.add(JSONValue.parse(lines.next()));
+            }
+            for (Object result : batch.parallelStream().map(answer).toList()) {
+                System.out.println("answer " + JSONValue.toJSONString(result));
+            }
+        }
+    }
+
+    Function<Object, Object> parser() {
+        var properties = new Properties();
+        // The jar also tags named entities, last, and never reads them.
+        properties.setProperty("annotators", "tokenize,ssplit,parse,lemma");
+        var pipeline = new StanfordCoreNLP(properties);
+        return text -> parseAnnotation(pipeline.process((String) text)).tuples;
+    }
+
+    Object match(Object request) {
+        var pair = (List<?>) request;
+        return new Evaluation(tupleSet(pair.get(0)), tupleSet(pair.get(1)), false, true).f;
+    }
+
+    @SuppressWarnings("unchecked")
+    TupleSet tupleSet(Object tuples) {
+        var scene = new SceneGraph(synonyms, true);
+        ((List<ArrayList<String>>) tuples).forEach(scene::addTuple);
+        return new TupleSet(scene);
+    }
+}

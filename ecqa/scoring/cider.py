@@ -1,0 +1,71 @@
+"""Plain CIDEr (Vedantam et al., 2015), divided by 10, with COCO val2014's document frequencies."""
+
+import json
+import math
+import re
+import zipfile
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+
+from ecqa.scoring.cache import cached
+from ecqa.scoring.jars import SPICE_JAR
+from ecqa.scoring.similarity import Pair
+
+_IMAGES = 40_504
+_ORDERS = range(1, 5)
+# Like COCO's tokenizer, split off clitics and drop punctuation.
+_TOKEN = re.compile(r"\w+(?=n't\b)|n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b|can(?=not\b)|\w+(?:-\w+)*")
+
+
+class Cider:
+    signature = "cider|variant:plain|df:coco-val2014|version:1"
+
+    def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
+        return cached(self.signature, pairs, _compute)
+
+
+def _compute(pairs: Sequence[Pair]) -> Iterable[tuple[Pair, float]]:
+    for pair in pairs:
+        cosines = (
+            sum(weight * reference.get(ngram, 0) for ngram, weight in predicted.items())
+            for predicted, reference in zip(*map(_unit_vectors, pair), strict=True)
+        )
+        yield pair, min(1.0, sum(cosines) / len(_ORDERS))
+
+
+@lru_cache(4096)
+def _unit_vectors(text: str) -> list[dict[str, float]]:
+    """One tf-idf vector for each length of n-gram."""
+    frequency, tokens, vectors = _document_frequencies(), _TOKEN.findall(text), []
+    for order in _ORDERS:
+        weights = {
+            ngram: count * math.log(_IMAGES / frequency.get(ngram, 1))
+            for ngram, count in Counter(_ngrams(tokens, order)).items()
+        }
+        norm = math.hypot(*weights.values())
+        vectors.append({ngram: weight / norm for ngram, weight in weights.items()})
+    return vectors
+
+
+def _ngrams(tokens: Sequence[str], order: int) -> Iterable[str]:
+    return map(" ".join, zip(*(tokens[start:] for start in range(order)), strict=False))
+
+
+@cache
+def _document_frequencies() -> dict[str, int]:
+    member = "coco/annotations/captions_val2014.json"
+    return cached(Cider.signature, [member], lambda _: [(member, _count_images(member))])[member]
+
+
+def _count_images(member: str) -> dict[str, int]:
+    """For each n-gram in the captions of several images, the number of images."""
+    with zipfile.ZipFile(SPICE_JAR) as jar:
+        annotations = json.loads(jar.read(member))["annotations"]
+    captions = defaultdict(list)
+    for annotation in annotations:
+        captions[annotation["image_id"]].append(_TOKEN.findall(annotation["caption"].lower()))
+    images: Counter[str] = Counter()
+    for group in captions.values():
+        images.update({gram for tokens in group for n in _ORDERS for gram in _ngrams(tokens, n)})
+    return {ngram: count for ngram, count in images.items() if count > 1}

@@ -1,0 +1,111 @@
+"""Controls: systems that explain nothing, to show which metrics can be fooled."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+import polars as pl
+
+from ecqa.data.splits import shuffled
+from ecqa.data.tables import EXPLANATIONS, PROPERTIES
+from ecqa.data.terms import terms_of
+from ecqa.scoring.novel import added_terms
+
+Tuple = Mapping[str, Any]
+
+_COUNTED_WORDS = 10
+_AUXILIARY = re.compile(
+    r"\b(?:is|are|was|were|can|could|will|would|may|might|must|should|do|does|did)\b"
+)
+_NEGATION = re.compile(
+    r"\b(?:not|never|no) |\b(ca|wo)n'?t\b|\b(can)not\b"
+    r"|\b(is|are|was|were|could|would|should|do|does|did|has|have)n'?t\b"
+)
+
+
+def property_controls(tuples: pl.DataFrame, train: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """Predictions for the evaluated tuples, by the control's name."""
+    words = common_words(train)
+    # Each question takes the gold of the next one in a random order.
+    order = shuffled(tuples["id"])
+    donor = dict(zip(order, order[1:] + order[:1], strict=True))
+
+    @cache
+    def gold(id_: str, correct: bool) -> list[list[str]]:
+        rows = by_question[id_,].filter(correct=correct)["references"].to_list()
+        return [references for references in rows if references] or [[]]
+
+    by_question = tuples.partition_by("id", as_dict=True)
+    controls: dict[str, Callable[[Tuple], list[str]]] = {
+        "control-echo": lambda row: [_echo(row)],
+        "control-vacuous": lambda row: [f"{_is_or_is_not(row)} the answer"],
+        "control-other-gold": lambda row: gold(donor[row["id"]], row["correct"])[0],
+        "control-flipped": lambda row: [flip_negation(text) for text in row["references"]],
+        "control-common-words": lambda _: [words],
+        "control-padded-echo": lambda row: [f"{_echo(row)} {words}"],
+    }
+    return {
+        name: PROPERTIES.of(
+            {"seed": 0, "id": row["id"], "choice": row["choice"], "properties": write(row)}
+            for row in tuples.iter_rows(named=True)
+        )
+        for name, write in controls.items()
+    }
+
+
+def free_flow_controls(properties: Mapping[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
+    """The echo of every choice as one paragraph, alone and with the common words after it."""
+    words = properties["control-common-words"]["properties"][0][0]
+    sentences = pl.col("properties").list.first().sort_by("choice")
+    echoes = properties["control-echo"].group_by("id").agg(sentences.str.join(". ") + ".").rows()
+    return {
+        name: EXPLANATIONS.of(
+            {"seed": 0, "id": id_, "explanation": echo + padding} for id_, echo in echoes
+        )
+        for name, padding in (
+            ("control-echo-free-flow", ""),
+            ("control-padded-echo-free-flow", f" {words}."),
+        )
+    }
+
+
+def common_words(train: pl.DataFrame) -> str:
+    """The commonest terms that explanations add to their tuples.
+
+    The list runs on until it holds ten that `novel` counts, so that it really tests that metric.
+    """
+    counts: Counter[str] = Counter()
+    for question, choice, references in train.select(
+        "question", "choice_text", "references"
+    ).rows():
+        counts.update(set(terms_of(" ".join(references))) - set(terms_of(f"{question} {choice}")))
+    words: list[str] = []
+    for word in sorted(counts, key=lambda word: (-counts[word], word)):
+        words.append(word)
+        if len(added_terms(words, [])) == _COUNTED_WORDS:
+            break
+    return " ".join(words)
+
+
+def flip_negation(text: str) -> str:
+    """Remove the first negation, or else add one."""
+
+    def affirm(negation: re.Match[str]) -> str:
+        verb = next(filter(None, negation.groups()), "")
+        return {"ca": "can", "wo": "will"}.get(verb, verb)
+
+    if _NEGATION.search(text):
+        return _NEGATION.sub(affirm, text, count=1)
+    if _AUXILIARY.search(text):
+        return _AUXILIARY.sub(r"\g<0> not", text, count=1)
+    return f"it is not true that {text}"
+
+
+def _is_or_is_not(row: Tuple) -> str:
+    return f"{row['choice_text']} {'is' if row['correct'] else 'is not'}"
+
+
+def _echo(row: Tuple) -> str:
+    return f"{_is_or_is_not(row)} {row['question']}"

@@ -1,0 +1,73 @@
+"""A system's predictions beside their references, ready to score."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import polars as pl
+
+from ecqa.data.text import clean, clean_free_flow
+
+Texts = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Question:
+    """What a system was told, cleaned. `choices` maps labels to texts."""
+
+    text: str
+    choices: Mapping[str, str]
+    wrong_choices: Texts
+
+
+@dataclass(frozen=True)
+class Row:
+    """A tuple with its properties, or a question with one paragraph on each side."""
+
+    id: str | None
+    choice: str | None
+    correct: bool | None
+    # One prediction for each seed of a sampled decoder.
+    runs: tuple[Texts, ...]
+    references: Texts
+    question: Question | None = None
+
+    @property
+    def cluster(self) -> str:
+        """What is resampled as a whole: the question, or the row itself if it has no id."""
+        return self.id or " ".join(self.references)
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    free_flow: bool
+    rows: list[Row]
+    # The protocol that made the references, or "given" if a file held them.
+    protocol: str
+    # References with no prediction. They are among the rows, and score 0.
+    missing: int = 0
+    left_out: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class RowScore:
+    value: float
+    # For each run: the matched (prediction, reference, similarity), or for `novel` the terms.
+    matches: Sequence[Sequence[tuple[str, str, float] | str]]
+
+
+def cleaned(texts: Iterable[str], free_flow: bool) -> Texts:
+    """Cleaned, without blanks or repeats, in an order that does not depend on the given one."""
+    return tuple(sorted(set(map(clean_free_flow if free_flow else clean, texts)) - {""}))
+
+
+def questions_of(tuples: pl.DataFrame) -> dict[str, Question]:
+    grouped = tuples.group_by("id").agg(pl.first("question"), "choice", "choice_text", "correct")
+    return {
+        id_: Question(
+            clean(text),
+            dict(zip(labels, map(clean, choices), strict=True)),
+            cleaned((c for c, right in zip(choices, correct, strict=True) if not right), False),
+        )
+        for id_, text, labels, choices, correct in grouped.iter_rows()
+    }

@@ -1,0 +1,23 @@
+"""What a similarity metric is."""
+
+from collections.abc import Collection, Mapping
+from typing import Protocol
+
+# A predicted text and a reference, both cleaned and neither empty.
+Pair = tuple[str, str]
+
+
+class Similarity(Protocol):
+    @property
+    def signature(self) -> str:
+        """Everything that a pair's score depends on, besides the pair."""
+
+    def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
+        """A score from 0 to 1 for each pair, whatever the other pairs are."""
+
+
+class Exact:
+    signature = "exact|version:1"
+
+    def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
+        return {pair: float(pair[0] == pair[1]) for pair in pairs}

@@ -1,0 +1,67 @@
+"""Semantic similarity by a cross-encoder trained on STS-B."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import torch
+import transformers
+
+from ecqa.models.device import Precision, find_device
+from ecqa.models.hub import loading, revision
+from ecqa.progress import notify
+from ecqa.scoring.cache import cached
+from ecqa.scoring.similarity import Pair
+
+_BATCH_TOKENS = {"cpu": 384, "cuda": 4096}
+
+
+class Sts:
+    def __init__(self, model: str, precision: Precision) -> None:
+        self._name, self._device = model, find_device(precision)
+        arithmetic = f"{self._device.place.type}-{str(self._device.dtype).removeprefix('torch.')}"
+        self.signature = f"sts|model:{model}@{revision(model)}|on:{arithmetic}|version:1"
+
+    def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
+        return cached(self.signature, pairs, self._compute)
+
+    @cached_property
+    def loaded(self) -> tuple[Any, Any]:
+        """The tokenizer and the model. A run that finds all its pairs cached never needs them."""
+        with loading(self._name):
+            tokenizer = transformers.AutoTokenizer.from_pretrained(self._name)
+            model, report = transformers.AutoModelForSequenceClassification.from_pretrained(
+                self._name, dtype=self._device.dtype, output_loading_info=True
+            )
+            if model.config.num_labels != 1 or report["missing_keys"]:
+                raise ValueError("it is not a cross-encoder trained to give one score")
+        if model.config.model_type in ("bert", "roberta"):
+            # The score reads the first token alone, so the last feed-forward layer skips the rest.
+            last_attention = model.base_model.encoder.layer[-1].attention.output
+            last_attention.register_forward_pre_hook(lambda _, xs: tuple(x[:, :1] for x in xs))
+        return tokenizer, model.to(self._device.place).eval()
+
+    @torch.no_grad()
+    def _compute(self, pairs: Sequence[Pair]) -> Iterable[tuple[Pair, float]]:
+        """Rounding varies with a batch's shape, so a pair's own length decides that shape."""
+        tokenizer, model = self.loaded
+        limit = min(tokenizer.model_max_length, model.config.max_position_embeddings)
+        encoded = tokenizer(*map(list, zip(*pairs, strict=True)), truncation=True, max_length=limit)
+        rows_by_length = defaultdict(list)
+        for row, tokens in enumerate(encoded["input_ids"]):
+            rows_by_length[len(tokens)].append(row)
+        if cut := len(rows_by_length.get(limit, ())):
+            notify(f"{cut} of {len(pairs)} pairs were cut to the STS model's {limit} tokens")
+
+        for length, rows in rows_by_length.items():
+            size = max(1, _BATCH_TOKENS[self._device.place.type] // length)
+            for start in range(0, len(rows), size):
+                batch = rows[start : start + size]
+                filled = batch + batch[:1] * (size - len(batch))
+                features = {
+                    name: torch.tensor([column[row] for row in filled], device=self._device.place)
+                    for name, column in encoded.items()
+                }
+                scores = model(**features).logits[:, 0].float().sigmoid().tolist()
+                yield from zip((pairs[row] for row in batch), scores, strict=False)
