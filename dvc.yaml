@@ -28,6 +28,22 @@ stages:
     outs:
       - data/${item.p}/checks/models
 
+  check_metrics:
+    desc: Make sure that every metric can run, before there is anything to score.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.check_metrics ${item.p}
+    params: ["${item.p}.score.metrics", "${item.p}.score.sts_model"]
+    deps: [
+      stages/check_metrics.py, ecqa/data/matching.py, ecqa/data/tables.py, ecqa/data/terms.py,
+      ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py, ecqa/scoring/cache.py,
+      ecqa/scoring/cider.py, ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/matched.py,
+      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
+      ecqa/scoring/novel.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
+      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      ]
+    outs:
+      - data/${item.p}/checks/metrics
+
   # ---- Data (paper, sections 4 and 5.1)
 
   fetch:
@@ -401,3 +417,143 @@ stages:
       ]
     outs:
       - data/${item.p}/predictions/xgf-ii.parquet
+
+  # ---- Controls
+
+  write_controls:
+    desc: Write the controls that need no model.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.write_controls ${item.p}
+    params: ["${item.p}.eval.split"]
+    deps: [
+      "data/${item.p}/tuples.parquet",
+      stages/write_controls.py, ecqa/data/matching.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/terms.py, ecqa/data/text.py, ecqa/scoring/controls.py, ecqa/scoring/matching.py,
+      ecqa/scoring/novel.py, ecqa/scoring/rows.py,
+      ]
+    outs:
+      - data/${item.p}/predictions/control-echo.parquet
+      - data/${item.p}/predictions/control-vacuous.parquet
+      - data/${item.p}/predictions/control-other-gold.parquet
+      - data/${item.p}/predictions/control-flipped.parquet
+      - data/${item.p}/predictions/control-common-words.parquet
+      - data/${item.p}/predictions/control-padded-echo.parquet
+      - data/${item.p}/predictions/control-echo-free-flow.parquet
+      - data/${item.p}/predictions/control-padded-echo-free-flow.parquet
+
+  decode_untuned:
+    desc: Let the pretrained model write paragraphs, untuned.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.decode_untuned ${item.p}
+    params: [
+      "${item.p}.precision", "${item.p}.eval.split", "${item.p}.decoding.seeds",
+      "${item.p}.decoding.sampling", "${item.p}.generator.model", "${item.p}.controls",
+      "${item.p}.decoding.max_free_flow_tokens",
+      ]
+    deps: [
+      "data/${item.p}/free_flow.parquet",
+      stages/decode_untuned.py, stages/generating.py, stages/resuming.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
+      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/templates.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/predictions/control-untuned-free-flow.parquet
+
+  # ---- Scores (section 5.3)
+
+  score_exact:
+    desc: Score retrieval from the gold corpus.
+    matrix:
+      p: ["${profile}"]
+      system: [gold-bm25-topk, gold-bm25-air, gold-dense-topk, gold-dense-air]
+    cmd: python -m stages.score ${item.p} ${item.system}
+    params: ["${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.score.metrics"]
+    deps: [
+      "data/${item.p}/tuples.parquet", "data/${item.p}/predictions/${item.system}.parquet",
+      stages/score.py, ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/records.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
+      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
+      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
+      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
+      ecqa/scoring/novel.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
+      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/statistics.py,
+      ecqa/scoring/sts.py,
+      ]
+    outs:
+      - data/${item.p}/scores/${item.system}.json
+
+  score:
+    desc: Score the other systems, and the echo controls, by similarity.
+    matrix:
+      p: ["${profile}"]
+      system: [silver-bm25-topk, silver-bm25-air, silver-dense-topk, silver-dense-air, xgp, xgp-w,
+        xgf-i, xgf-ii, control-echo, control-echo-free-flow]
+    cmd: python -m stages.score ${item.p} ${item.system}
+    params: [
+      "${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.precision", "${item.p}.score",
+      ]
+    deps: [
+      "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
+      "data/${item.p}/predictions/${item.system}.parquet", ecqa/scoring/MeteorDriver.java,
+      ecqa/scoring/SpiceDriver.java,
+      stages/score.py, ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/records.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
+      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
+      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
+      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
+      ecqa/scoring/novel.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
+      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/statistics.py,
+      ecqa/scoring/sts.py,
+      ]
+    outs:
+      - data/${item.p}/scores/${item.system}.json
+
+  score_control:
+    desc: Score the other controls, on a part of the split.
+    matrix:
+      p: ["${profile}"]
+      system: [control-vacuous, control-other-gold, control-flipped, control-common-words,
+        control-padded-echo, control-padded-echo-free-flow, control-untuned-free-flow]
+    cmd: python -m stages.score ${item.p} ${item.system} part
+    params: [
+      "${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.precision", "${item.p}.score",
+      "${item.p}.controls",
+      ]
+    deps: [
+      "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
+      "data/${item.p}/predictions/${item.system}.parquet", ecqa/scoring/MeteorDriver.java,
+      ecqa/scoring/SpiceDriver.java,
+      stages/score.py, ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/records.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
+      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
+      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
+      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
+      ecqa/scoring/novel.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
+      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/statistics.py,
+      ecqa/scoring/sts.py,
+      ]
+    outs:
+      - data/${item.p}/scores/${item.system}.json
+
+  publish_scores:
+    desc: Put the scores into metrics/. Persisting keeps test results through a run on val.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.publish_scores ${item.p}
+    params: ["${item.p}.eval.split"]
+    deps: [
+      "data/${item.p}/scores", "data/${item.p}/raw", "data/${item.p}/facts.parquet",
+      "data/${item.p}/dropped",
+      stages/publish_scores.py, ecqa/data/files.py, ecqa/data/matching.py, ecqa/data/sources.py,
+      ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/report/markdown.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py,
+      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
+      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py, ecqa/scoring/rouge.py,
+      ecqa/scoring/rows.py, ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      ]
+    outs:
+      - metrics/${item.p}: {cache: false, persist: true}

@@ -138,7 +138,7 @@ cpu:
     max_property_tokens: 150
     max_free_flow_tokens: 250
   controls:
-    questions: 400
+    questions: 300
   score:
     metrics: [sts, spice, cider, meteor, rouge, novel]
     sts_model: cross-encoder/stsb-roberta-base
@@ -212,7 +212,7 @@ paper:
     max_property_tokens: 150
     max_free_flow_tokens: 250
   controls:
-    questions: 400
+    questions: 300
   score:
     metrics: [sts, spice, cider, meteor, rouge, novel]
     sts_model: cross-encoder/stsb-roberta-base

@@ -2,6 +2,8 @@ import edu.anu.spice.Evaluation;
 import edu.anu.spice.SceneGraph;
 import edu.anu.spice.SpiceParser;
 import edu.anu.spice.TupleSet;
+import edu.stanford.nlp.ie.NumberNormalizer;
+import edu.stanford.nlp.ling.CoreAnnotations.SentencesAnnotation;
 import edu.stanford.nlp.pipeline.StanfordCoreNLP;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
@@ -39,10 +41,14 @@ public class SpiceDriver extends SpiceParser {
 
     Function<Object, Object> parser() {
         var properties = new Properties();
-        // The jar also tags named entities, last, and never reads them.
         properties.setProperty("annotators", "tokenize,ssplit,parse,lemma");
         var pipeline = new StanfordCoreNLP(properties);
-        return text -> parseAnnotation(pipeline.process((String) text)).tuples;
+        return text -> {
+            var annotation = pipeline.process((String) text);
+            // The jar runs a slow named-entity tagger here, and reads only the numbers' values.
+            annotation.get(SentencesAnnotation.class).forEach(NumberNormalizer::findNumbers);
+            return parseAnnotation(annotation).tuples;
+        };
     }
 
     Object match(Object request) {

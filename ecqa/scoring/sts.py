@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import torch
@@ -26,8 +25,7 @@ class Sts:
     def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
         return cached(self.signature, pairs, self._compute)
 
-    @cached_property
-    def loaded(self) -> tuple[Any, Any]:
+    def load(self) -> tuple[Any, Any]:
         """The tokenizer and the model. A run that finds all its pairs cached never needs them."""
         with loading(self._name):
             tokenizer = transformers.AutoTokenizer.from_pretrained(self._name)
@@ -45,7 +43,7 @@ class Sts:
     @torch.no_grad()
     def _compute(self, pairs: Sequence[Pair]) -> Iterable[tuple[Pair, float]]:
         """Rounding varies with a batch's shape, so a pair's own length decides that shape."""
-        tokenizer, model = self.loaded
+        tokenizer, model = self.load()
         limit = min(tokenizer.model_max_length, model.config.max_position_embeddings)
         encoded = tokenizer(*map(list, zip(*pairs, strict=True)), truncation=True, max_length=limit)
         rows_by_length = defaultdict(list)

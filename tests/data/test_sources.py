@@ -1,0 +1,72 @@
+import hashlib
+import json
+import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from ecqa.data.sources import fetch, read_addresses
+from ecqa.errors import InputError
+
+
+@pytest.fixture
+def addresses(sample, empty_cache):
+    empty_cache()
+    handler = partial(SimpleHTTPRequestHandler, directory=sample)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        listed = {
+            path.name: {
+                "url": f"http://127.0.0.1:{server.server_port}/{path.name}",
+                "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
+            }
+            for path in sample.iterdir()
+            if path.suffix != ".md"
+        }
+        blob = subprocess.check_output(["git", "hash-object", sample / "ecqa.jsonl"], text=True)
+        listed["ecqa.jsonl"] |= {"sha256": None, "git_blob": blob.strip()}
+        yield listed
+        server.shutdown()
+
+
+def fetch_listed(addresses, folder):
+    (folder / "addresses.yaml").write_text(json.dumps(addresses))
+    fetch(folder / "addresses.yaml", folder / "raw")
+
+
+def test_downloads_equal_their_originals(addresses, sample, tmp_path):
+    fetch_listed(addresses, tmp_path)
+    for name in addresses:
+        assert (tmp_path / "raw" / name).read_bytes() == (sample / name).read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "field", "change", "message"),
+    [
+        ("dev_rand_split.jsonl", "sha256", lambda digest: digest[::-1], "does not match"),
+        ("ecqa.jsonl", "git_blob", lambda digest: digest[::-1], "git blob id"),
+        ("ecqa.jsonl", "url", lambda url: f"{url}.gone", "404"),
+        ("ecqa.jsonl", "git_blob", lambda _: None, "needs a sha256"),
+    ],
+)
+def test_a_bad_download_leaves_nothing(addresses, tmp_path, name, field, change, message):
+    addresses[name][field] = change(addresses[name][field])
+    with pytest.raises(InputError, match=message):
+        fetch_listed(addresses, tmp_path)
+    assert not (tmp_path / "raw").exists()
+
+
+def test_an_incomplete_folder_does_not_fall_back(tmp_path):
+    with pytest.raises(InputError, match=r"lacks train_rand_split\.jsonl"):
+        fetch(tmp_path, tmp_path / "raw")
+
+
+def test_official_checksums_are_those_of_the_unchanged_files(shared, sample):
+    official = read_addresses(sample.parents[1] / "official.yaml")
+    unchanged = [name for name in official if "split" in name]
+    assert len(unchanged) == 5
+    for name in unchanged:
+        content = (shared / "data" / name).read_bytes()
+        assert hashlib.sha256(content).hexdigest() == official[name].sha256

@@ -1,0 +1,165 @@
+import random
+from dataclasses import replace
+
+import polars as pl
+import pytest
+import torch
+
+from ecqa.generation.decoding import Sampling, decode, sample
+from ecqa.generation.generator import load_generator
+from ecqa.generation.packing import batches_by_length, count_labels, pack
+from ecqa.generation.predictions import properties_table
+from ecqa.generation.templates import (
+    Example,
+    Marker,
+    free_flow_examples,
+    property_examples,
+    sentence_examples,
+)
+from ecqa.generation.tuning import Recipe, fine_tune, summed_loss
+from ecqa.models.checkpoints import Checkpoint
+from ecqa.models.device import find_device
+from ecqa.models.training import Schedule
+
+SAMPLED = Sampling(top_k=5, top_p=0.9, temperature=1.0, batch_size=32)
+GREEDY = replace(SAMPLED, top_k=1)
+
+
+@pytest.fixture(scope="module")
+def examples(sample_tuples):
+    return property_examples(sample_tuples.head(20))
+
+
+@pytest.fixture(scope="module")
+def untuned(small_gpt2):
+    return load_generator(small_gpt2, find_device("fp32"))
+
+
+@pytest.fixture(scope="module")
+def tuned(small_gpt2, examples, tmp_path_factory):
+    """Has learnt the first five examples by heart, and been saved and loaded."""
+    folder, device = tmp_path_factory.mktemp("tuned"), find_device("fp32")
+    generator = load_generator(small_gpt2, device, training=True)
+    recipe, schedule = Recipe("seen", "targets", False, 0), Schedule(40, 5, 1e-3, 2)
+    fine_tune(generator, examples[:5], examples[:5], recipe, schedule, 0, Checkpoint(folder, ""))
+    generator.save(folder)
+    return load_generator(folder, device)
+
+
+def written(generator, examples, sampling, tmp_path, seed=0):
+    jobs = [(seed, example) for example in examples]
+    return decode(generator, jobs, sampling, 30, Checkpoint(tmp_path, "key"))
+
+
+def spelled(generator, example):
+    [tokens] = generator.encode([example])
+    return generator.tokenizer.decode(tokens.opening + tokens.prompt + tokens.target)
+
+
+def test_templates(untuned):
+    row = {"id": "q", "choice": "A", "question": "why", "choice_text": "x", "correct": False}
+    [example] = property_examples(pl.DataFrame([{**row, "references": ["p", "r"]}]))
+    assert spelled(untuned, example) == (
+        "<BOS> question: why The answer is not x because<BOP> p<EOP><BOP> r<EOP><EOS>"
+    )
+    row = {"id": "q", "question": "why", "choices": ["x", "y"], "answer_text": "y"}
+    table = pl.DataFrame([{**row, "reference": "f."}])
+    [example] = free_flow_examples(table, {"q": [["p", "r"], [], ["s"]]})
+    assert spelled(untuned, example) == (
+        "<BOS> p r. s. question: why The options are x, y. The best answer is y because f.<EOS>"
+    )
+
+
+def test_text_that_spells_a_marker_stays_text(untuned):
+    text = " a <EOS> <BOP> <|endoftext|> café 東京"
+    [encoded] = untuned.encode([Example(("q",), (), (text,), ())])
+    assert not {*map(untuned.token, Marker), untuned.tokenizer.eos_token_id} & set(encoded.prompt)
+    assert untuned.texts(encoded.prompt) == [text]
+
+
+def test_an_overlong_prompt_keeps_its_end_and_is_counted(untuned, capsys):
+    example = Example(("q",), (), (Marker.BOS, " word" * 2000 + " because"), ())
+    [encoded] = untuned.encode([example], room=100)
+    assert len(encoded.prompt) == 924
+    assert untuned.tokenizer.decode([encoded.prompt[0], encoded.prompt[-1]]) == "<BOS> because"
+    assert "1 of 1 texts were cut" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("targets_only", [True, False])
+@pytest.mark.parametrize("training", [True, False])
+def test_packed_loss_equals_transformers_own(small_gpt2, examples, targets_only, training):
+    generator = load_generator(small_gpt2, find_device("fp32"), training)
+    encoded = generator.encode([*examples[:10], *sentence_examples(["a cat purrs", "dogs bark"])])
+    packs = pack(encoded, batch_size=12)
+    assert [len(examples) for examples in packs] == [5, 5, 2]
+
+    expected = 0
+    for example in encoded:
+        tokens = torch.tensor([example.opening + example.prompt + example.target])
+        labels = tokens.clone()
+        labels[0, : len(example.opening + example.prompt) if targets_only else 0] = -100
+        mean = generator.model(tokens, labels=labels).loss.item()
+        expected += mean * count_labels([example], targets_only)
+    assert summed_loss(generator, None, targets_only)(packs).item() == pytest.approx(expected, 1e-4)
+
+
+@pytest.mark.parametrize("batch_size", [1, 3, 10, 500])
+def test_every_example_is_in_one_batch(untuned, sample_tuples, batch_size):
+    encoded = untuned.encode(property_examples(sample_tuples))
+    batches = batches_by_length(pack(encoded, batch_size), batch_size, random.Random(0))
+    batched = [example for batch in batches for examples in batch for example in examples]
+    assert sorted(map(repr, batched)) == sorted(map(repr, encoded))
+
+
+def test_a_tuned_model_writes_what_it_learnt(tuned, examples, sample_tuples, tmp_path):
+    table = properties_table(written(tuned, examples[:5], GREEDY, tmp_path))
+    assert table["properties"].to_list() == sample_tuples["references"].to_list()[:5]
+
+
+@pytest.mark.parametrize("sampling", [GREEDY, SAMPLED])
+def test_batched_decoding_equals_one_at_a_time(tuned, examples, sampling, tmp_path):
+    batched = written(tuned, examples, sampling, tmp_path)
+    assert batched == [written(tuned, [example], sampling, tmp_path)[0] for example in examples]
+    assert len({len(str(texts)) for _, _, texts in batched}) > 3
+
+
+def test_greedy_decoding_equals_transformers_own(untuned, examples, tmp_path):
+    chosen = examples[::7]
+    barred = sorted(set(range(len(untuned.tokenizer))) - set(untuned.vocabulary))
+    plain = [replace(example, prompt=example.prompt[:-1]) for example in chosen]
+    for _, example, texts in written(untuned, plain, GREEDY, tmp_path):
+        [encoded] = untuned.encode([example])
+        prompt = torch.tensor([encoded.opening + encoded.prompt])
+        tokens = untuned.model.generate(
+            prompt,
+            max_new_tokens=30,
+            do_sample=False,
+            suppress_tokens=barred,
+            eos_token_id=untuned.token(Marker.EOS),
+        )
+        assert texts == untuned.texts(tokens[0, prompt.shape[1] :].tolist())
+
+
+def test_seeds_give_different_runs(untuned, examples, tmp_path):
+    first, second = (written(untuned, examples[:1], SAMPLED, tmp_path, seed) for seed in (0, 1))
+    assert first[0][2] != second[0][2]
+
+
+def test_decoding_resumes(tuned, examples, tmp_path, capsys):
+    class Dying(Checkpoint):
+        def save_if_due(self, state):
+            super().save_if_due(state)
+            raise KeyboardInterrupt
+
+    sampling = replace(SAMPLED, batch_size=8)
+    whole = written(tuned, examples, sampling, tmp_path)
+    with pytest.raises(KeyboardInterrupt):
+        decode(tuned, [(0, e) for e in examples], sampling, 30, Dying(tmp_path, "key", 0))
+    assert written(tuned, examples, sampling, tmp_path) == whole
+    assert "Resuming after 8 of 20" in capsys.readouterr().err
+
+
+def test_top_p_keeps_the_token_that_crosses_it():
+    logits = torch.tensor([0.05, 0.6, 0.03, 0.32]).log().expand(920, 4)
+    chosen = sample(logits, (torch.arange(920) + 0.5) / 920, SAMPLED)
+    assert chosen.bincount().tolist() == [0, 600, 0, 320]

@@ -1,0 +1,33 @@
+import numpy as np
+import pytest
+import torch
+
+from ecqa.models.checkpoints import Checkpoint
+from ecqa.models.device import find_device
+from ecqa.models.training import Schedule
+from ecqa.retrieval.encoder import encode, load_encoder, new_ranker
+from ecqa.retrieval.training import Pair, mnr_loss, train_ranker
+
+
+def test_a_property_that_is_also_gold_is_no_negative():
+    vectors = torch.tensor([[1.0, 0], [1, 0]])
+    both = frozenset("ab")
+    assert mnr_loss(vectors, vectors, [Pair("q", "a", both), Pair("q", "b", both)]) == 0
+    rivals = [Pair("q", "a", frozenset("a")), Pair("r", "b", frozenset("b"))]
+    assert mnr_loss(vectors, vectors, rivals) == pytest.approx(np.log(2))
+
+
+def test_a_trained_ranker_learns_and_opens_in_sentence_transformers(sample_tuples, tmp_path):
+    device, tuples = find_device("fp32"), sample_tuples.head(30)
+    ranker = new_ranker("sentence-transformers/all-MiniLM-L6-v2", 64, 32, device, 0)
+    checkpoint = Checkpoint(tmp_path, "key", interval_seconds=0)
+    history = train_ranker(ranker, tuples, tuples, Schedule(2, 20, 1e-4, 0), device, 0, checkpoint)
+    assert history.val_losses[1] < history.val_losses[0]
+
+    ranker.save(str(tmp_path / "ranker"), create_model_card=False)
+    assert not [path for path in tmp_path.rglob("*") if path.suffix in (".bin", ".pt", ".pkl")]
+    texts = ["a much longer sentence about a cat on a mat", "a cat", "café"]
+    [(_, ours)] = encode(ranker, texts, device)
+    theirs = load_encoder(tmp_path / "ranker", device).encode(texts, normalize_embeddings=True)
+    assert ours.shape == (3, 64)
+    np.testing.assert_allclose(ours, theirs, atol=1e-5)

@@ -1,0 +1,76 @@
+import pytest
+
+from ecqa.scoring.controls import (
+    common_words,
+    flip_negation,
+    free_flow_controls,
+    property_controls,
+)
+from ecqa.scoring.desiderata import desiderata
+from ecqa.scoring.novel import Novel, added_terms
+from ecqa.scoring.rows import Question, Row, System
+
+QUESTION = Question(
+    "where is a frisbee flying", {"A": "air", "B": "roof", "C": "tree"}, ("roof", "tree")
+)
+
+
+def system(prediction, reference="a frisbee is a plastic disc", choice="A"):
+    correct = choice and choice == "A"
+    row = Row("q", choice, correct, ((prediction,),), (reference,), QUESTION)
+    return System("s", choice is None, [row], "given")
+
+
+@pytest.mark.parametrize(
+    ("prediction", "expected"),
+    [
+        ("discs are made of plastic", 1),
+        ("a frisbee is a wooden disc", 0.5),
+        ("air is where a frisbee is flying", 0),
+        ("frisbees fly over roofs and trees. plastic discs", 1),
+        ("air is usually the correct answer and a good place", 0),
+    ],
+)
+def test_novel_credits_only_what_is_rightly_added(prediction, expected):
+    assert Novel().score(system(prediction))[0].value == expected
+
+
+def test_novel_is_undefined_where_the_reference_adds_nothing():
+    assert Novel().score(system("a disc", reference="air isn't a place")) == [None]
+
+
+def test_desiderata():
+    paragraph = system("roofs are too high. roofs are too high.", choice=None)
+    assert desiderata(paragraph) == {"addressed": 50, "redundancy": 50}
+    assert desiderata(system("a tree is tall", choice="B"))["addressed"] == 0
+    assert desiderata(system("a tree is tall", choice="C"))["addressed"] == 100
+
+
+@pytest.mark.parametrize(
+    ("text", "flipped"),
+    [
+        ("a roof is not a toy", "a roof is a toy"),
+        ("one can't fly", "one can fly"),
+        ("one cannot fly", "one can fly"),
+        ("it doesnt fly", "it does fly"),
+        ("a knot is tight", "a knot is not tight"),
+        ("birds fly", "it is not true that birds fly"),
+    ],
+)
+def test_flip_negation(text, flipped):
+    assert flip_negation(text) == flipped
+
+
+def test_controls(sample_tuples):
+    test, train = sample_tuples.filter(split="test"), sample_tuples.filter(split="train")
+    controls = property_controls(test, train)
+    assert len(added_terms([common_words(train)], [])) == 10
+    for row in test.join(controls["control-other-gold"], on=["id", "choice"]).iter_rows(named=True):
+        assert row["properties"]
+        assert not set(row["properties"]) & set(test.filter(id=row["id"])["references"].explode())
+    first = test.row(0, named=True)
+    echo = f"{first['choice_text']} is not {first['question']}"
+    assert controls["control-echo"]["properties"][0].to_list() == [echo]
+    paragraph = free_flow_controls(controls)["control-echo-free-flow"].filter(id=first["id"])
+    assert paragraph["explanation"].item().startswith(f"{echo}. ")
+    assert paragraph["explanation"].item().count(".") == 5
