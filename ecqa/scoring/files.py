@@ -105,9 +105,9 @@ def with_labels(entries: Entries, questions: Mapping[str, Question], spread: boo
     """
     if entries.free_flow:
         return entries
-    known = [(row, questions[row.id]) for row in entries.rows if row.id in questions]
+    known = [(row, questions[row.id]) for row in entries.rows if row.id and row.id in questions]
     # A choice can read "a", so the file as a whole decides which is tried first.
-    labels_first = all(row.choice in map(clean, question.choices) for row, question in known)
+    labels_first = all(row.choice in set(map(clean, question.choices)) for row, question in known)
     rows = [row for row in entries.rows if row.id not in questions]
     for row, question in known:
         by_label = [label for label in question.choices if clean(label) == row.choice]

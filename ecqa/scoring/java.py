@@ -61,7 +61,14 @@ def ask(
     JSON keeps any text on its line. Requests and errors go through files, so no pipe can fill up.
     """
     class_path = os.pathsep.join(map(str, jars))
-    command = [find_java(), *_OPTIONS, *options, "-cp", class_path, program, *map(str, arguments)]
+    command = [
+        find_java(),
+        *_OPTIONS,
+        *options,
+        "-cp",
+        class_path,
+        *map(str, (program, *arguments)),
+    ]
     with tempfile.TemporaryFile("w+") as lines, tempfile.TemporaryFile() as errors:
         lines.writelines(json.dumps(request) + "\n" for request in requests)
         lines.seek(0)

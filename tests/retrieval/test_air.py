@@ -23,7 +23,7 @@ def test_picks_until_the_query_is_covered():
 
 
 def test_a_pick_that_covers_nothing_new_is_left_out():
-    assert select("cat sofa", ["cats purr", "a chair"]) == ["cats purr"]
+    assert select("cat sofa", ["a chair", "a cat on a chair"]) == ["a cat on a chair"]
 
 
 def test_the_last_picks_terms_join_a_query_of_one_term():
