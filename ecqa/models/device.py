@@ -2,13 +2,18 @@
 
 import ctypes
 import platform
+import threading
+import time
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import torch
 import transformers
 
 Precision = Literal["auto", "fp32"]
+
+_TRIM_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -40,10 +45,20 @@ def find_device(precision: Precision = "auto") -> Device:
     return Device(torch.device(place), torch.bfloat16 if bf16 else torch.float32)
 
 
+@cache
 def _keep_freed_memory() -> None:
     """glibc returns large blocks to the kernel, so that every step faults its tensors in anew."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_max = -1, -4
-        libc = ctypes.CDLL(None)
-        libc.mallopt(trim_threshold, 2**31 - 1)
-        libc.mallopt(mmap_max, 0)
+    if platform.libc_ver()[0] != "glibc":
+        return
+    trim_threshold, mmap_max = -1, -4
+    libc = ctypes.CDLL(None)
+    libc.mallopt(trim_threshold, 2**31 - 1)
+    libc.mallopt(mmap_max, 0)
+
+    def return_holes() -> None:
+        # Batches of many shapes fragment the heap, which left alone grows by gigabytes.
+        while True:
+            time.sleep(_TRIM_SECONDS)
+            libc.malloc_trim(0)
+
+    threading.Thread(target=return_holes, daemon=True).start()

@@ -80,6 +80,10 @@ def built(tmp_path_factory, small_gpt2):
         shutil.copytree(ROOT / name, project.root / name)
     for name in ("dvc.yaml", "params.yaml", "data/official.yaml", ".gitignore"):
         shutil.copy(ROOT / name, project.root / name)
+    # Each stage costs seconds to start, and the minor controls all share one command.
+    pipeline = YAML().load(project.root / "dvc.yaml")
+    del pipeline["stages"]["score_control"]["matrix"]["system"][:-1]
+    YAML().dump(pipeline, project.root / "dvc.yaml")
     annotations = project.root / "data/sample/source/ecqa.jsonl"
     annotations.write_text("".join(annotations.read_text().splitlines(True)[:20]))
     project.run("git", "init", "-q")
