@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: install repro test lint docs
+.PHONY: install repro test lint docs authors
 
 install: .venv/installed
 
@@ -20,6 +20,14 @@ lint: install
 # Rewrite the result tables from metrics/.
 docs: install
 	.venv/bin/python -m ecqa.report.docs
+
+# Rescore the authors' published outputs in OUTPUTS, whose questions are in the data folder DATA.
+authors: install
+	mkdir -p metrics/authors
+	.venv/bin/ecqa score $(foreach name,bm25-air-silver dense-air-silver xgp,"$(OUTPUTS)/$(name).jsonl") \
+		--questions "$(DATA)" --json > metrics/authors/properties.json
+	.venv/bin/ecqa score $(foreach name,xgf-i xgf-ii,"$(OUTPUTS)/$(name).jsonl") \
+		--questions "$(DATA)" --json > metrics/authors/free-flow.json
 
 .venv/installed: pyproject.toml
 	test -x .venv/bin/python || $(PYTHON) -m venv .venv
