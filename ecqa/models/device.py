@@ -1,6 +1,7 @@
 """Where models run, and in which precision."""
 
 import ctypes
+import os
 import platform
 import threading
 import time
@@ -39,6 +40,9 @@ def find_device(precision: Precision = "auto") -> Device:
         place, has_bf16 = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         _keep_freed_memory()
+        # oneDNN keeps a kernel and its buffers for each shape, and few shapes come back.
+        for cache_size in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(cache_size, "64")
         features = torch.cpu.get_capabilities()
         place, has_bf16 = "cpu", any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
     bf16 = has_bf16 and precision == "auto"
