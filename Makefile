@@ -22,12 +22,14 @@ docs: install
 	.venv/bin/python -m ecqa.report.docs
 
 # Rescore the authors' published outputs in OUTPUTS, whose questions are in the data folder DATA.
+SYSTEMS ?= bm25-air-silver dense-air-silver xgp xgf-i xgf-ii
 authors: install
 	mkdir -p metrics/authors
-	.venv/bin/ecqa score $(foreach name,bm25-air-silver dense-air-silver xgp,"$(OUTPUTS)/$(name).jsonl") \
-		--questions "$(DATA)" --json > metrics/authors/properties.json
-	.venv/bin/ecqa score $(foreach name,xgf-i xgf-ii,"$(OUTPUTS)/$(name).jsonl") \
-		--questions "$(DATA)" --json > metrics/authors/free-flow.json
+	for system in $(SYSTEMS); do \
+		scores=$$(.venv/bin/ecqa score "$(OUTPUTS)/$$system.jsonl" --questions "$(DATA)" \
+			$(addprefix --metric ,$(METRICS)) --json) || exit 1; \
+		printf '%s\n' "$$scores" > metrics/authors/$$system.json; \
+	done
 
 .venv/installed: pyproject.toml
 	test -x .venv/bin/python || $(PYTHON) -m venv .venv
