@@ -1,0 +1,89 @@
+"""Fill the result tables in the README and docs/ from metrics/: `python -m ecqa.report.docs`."""
+
+import json
+import re
+from pathlib import Path
+
+from ecqa.report.markdown import Systems, label, stand_in_notes, systems_table, table
+from ecqa.report.metrics_file import metrics_of
+from ecqa.report.paper import AUTHORS_NAMES, PAPER
+from ecqa.scoring.metrics import METRICS
+
+_SLOT = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def filled_pages(root: Path) -> dict[Path, str]:
+    """Each page's text, with its tables as metrics/ now gives them."""
+    tables = _tables(root / "metrics")
+    return {
+        page: _SLOT.sub(lambda m: f"{m[1]}{tables[m[2]]}\n{m[3]}", page.read_text("utf-8"))
+        for page in (root / "README.md", *sorted(root.glob("docs/*.md")))
+    }
+
+
+def _tables(folder: Path) -> dict[str, str]:
+    cpu, released = _read(folder / "cpu"), _read(folder / "cpu-released")
+    authors = {
+        AUTHORS_NAMES.get(system["name"], system["name"]): metrics_of(system)
+        for file in _read(folder / "authors").values()
+        for system in file["systems"]
+    }
+    main = _only(cpu, *PAPER, "control-echo", "control-echo-free-flow")
+    gold = {name: scores for name, scores in main.items() if "exact" in scores}
+    properties = {name: s for name, s in main.items() if "right" in s and name not in gold}
+    free_flow = {name: scores for name, scores in main.items() if "right" not in scores}
+    return {
+        "gold": systems_table(gold, paper=PAPER),
+        "released": systems_table(released, ["exact"], PAPER, intervals=True),
+        "properties": systems_table(properties, paper=PAPER),
+        "free-flow": systems_table(free_flow, paper=PAPER),
+        "details": _details(main),
+        "authors": systems_table(authors, paper=PAPER),
+        "controls": _controls(cpu, authors),
+    }
+
+
+def _details(systems: Systems) -> str:
+    rows = []
+    for name, scores in systems.items():
+        metric = "exact" if "exact" in scores else "sts"
+        interval = f"{scores['low'][metric]:.1f}-{scores['high'][metric]:.1f}"
+        sides = (f"{scores[s][metric]:.1f}" if s in scores else "" for s in ("right", "wrong"))
+        shares = (f"{scores['desiderata'][share]:.1f}" for share in ("addressed", "redundancy"))
+        rows.append([label(name, scores), metric, interval, *sides, *shares])
+    header = ["system", "metric", "95% interval", "right", "wrong", "addressed", "redundancy"]
+    return table(header, rows) + stand_in_notes(systems)
+
+
+def _controls(systems: Systems, authors: Systems) -> str:
+    """Bold marks a score of at least half that of the authors' generator."""
+    yardsticks = {"": "xgp", "-free-flow": "xgf-i"}
+    metrics = [m for m in METRICS if all(m in authors[name] for name in yardsticks.values())]
+    rows = []
+    for ending, generator in yardsticks.items():
+        yardstick = authors[generator]
+        rows.append([f"the authors' `{generator}`", *(f"{yardstick[m]:.1f}" for m in metrics)])
+        for name, scores in systems.items():
+            if name.startswith("control-") and name.endswith("-free-flow") == bool(ending):
+                cells = (_marked(scores.get(m), yardstick[m] / 2) for m in metrics)
+                rows.append([f"`{name}`", *cells])
+    return table(["system", *metrics], rows)
+
+
+def _marked(score: float | None, limit: float) -> str:
+    if score is None:
+        return ""
+    return f"**{score:.1f}**" if score >= limit else f"{score:.1f}"
+
+
+def _read(folder: Path) -> Systems:
+    return {path.stem: json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))}
+
+
+def _only(systems: Systems, *names: str) -> Systems:
+    return {name: systems[name] for name in names}
+
+
+if __name__ == "__main__":
+    for page, text in filled_pages(Path()).items():
+        page.write_text(text, "utf-8")
