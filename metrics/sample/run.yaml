@@ -1,0 +1,98 @@
+commit: 3206b09b07af03e86c64a5915380618a124a8ab4
+libraries:
+  ecqa: 0.1.0
+  torch: 2.16.0
+  transformers: 5.27.1
+  sentence-transformers: 6.3.0
+input_sha256:
+  dev_rand_split.jsonl: 
+    fff531ace1b46d2ebfe09cc0c99e3c0e27af3601ce7ed7af8b0175bed1e5bea0
+  ecqa.jsonl: 4b86de101ef8bde0ab82c7607f4f717e94a96de1d949d09a85034850357db34a
+  omcs-sentences-more.txt: 
+    a977d43b5d71697ed10f4dc215e3d8226e988e5d4b9ba78f5a7189049ae9fab4
+  train_rand_split.jsonl: 
+    bfcd820fe0fe0e8cd6791a9de0160eaeaa6aaf531f0870445122a2ccfc953a41
+dropped:
+  questions without annotations: 0
+  questions in no split: 0
+  ids that a later split also names: 0
+  facts not in English: 2
+  blank positives: 0
+  blank negatives: 0
+params:
+  seed: 0
+  precision: auto
+  data:
+    source: data/sample/source
+    protocol: corrected
+    split_seed: 0
+  eval:
+    split: test
+  ranker:
+    epochs: 2
+    batch_size: 32
+    learning_rate: 0.0001
+    warmup_steps: 2
+    model: sentence-transformers/all-MiniLM-L6-v2
+    dimensions: 384
+    max_tokens: 96
+    dropout: false
+  retrieval:
+    depth: 50
+    topk:
+      right: 3
+      wrong: 1
+    air:
+      vectors: sentence-transformers/all-MiniLM-L6-v2
+      coverage: 0.95
+      max_picks: 7
+  generator:
+    model: distilbert/distilgpt2
+    vocabulary: seen
+    loss: targets
+    dropout: false
+    frozen_layers: 2
+    val_questions:
+  lm:
+    epochs: 1
+    batch_size: 64
+    learning_rate: 0.0002
+    warmup_steps: 2
+    max_facts:
+  xgp:
+    epochs: 2
+    batch_size: 20
+    learning_rate: 0.0003
+    warmup_steps: 2
+  xgf:
+    epochs: 2
+    batch_size: 8
+    learning_rate: 0.0003
+    warmup_steps: 2
+  xgf_ii:
+    train_questions: 24
+  decoding:
+    seeds:
+    - 0
+    sampling:
+      top_k: 5
+      top_p: 0.9
+      temperature: 1.0
+      batch_size: 128
+    max_property_tokens: 60
+    max_free_flow_tokens: 100
+  controls:
+    questions:
+  score:
+    metrics:
+    - sts
+    - cider
+    - rouge
+    - novel
+    sts_model: cross-encoder/stsb-distilroberta-base
+    tau:
+      sts: 0.6
+      spice: 0.4
+      cider: 0.3
+      meteor: 0.3
+      rouge: 0.3
