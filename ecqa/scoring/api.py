@@ -1,7 +1,7 @@
 """`ecqa score` as a Python function."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Literal
@@ -51,10 +51,9 @@ def score(
     known: Mapping[str, Question] = {}
     gold = None
     if gold_folder:
-        folder = _read_folder(gold_folder, protocol, split, predictions[0].free_flow)
-        known, gold = folder.questions, folder.references
+        known, gold = _read_folder(gold_folder, protocol, split, predictions[0].free_flow)
     elif question_folder:
-        known = _read_folder(question_folder, protocol, None, predictions[0].free_flow).questions
+        known, _ = _read_folder(question_folder, protocol, None, predictions[0].free_flow)
     if gold_path and not gold_folder:
         gold = with_labels(read_entries(gold_path).as_references(), known, spread=True)
     predictions = [with_labels(file, known, spread=gold is not None) for file in predictions]
@@ -90,22 +89,21 @@ def _systems(
     return systems
 
 
-@dataclass(frozen=True)
-class _Folder:
-    questions: Mapping[str, Question]
-    references: Entries
-
-
-def _read_folder(folder: Path, protocol: Protocol, split: str | None, free_flow: bool) -> _Folder:
+def _read_folder(
+    folder: Path, protocol: Protocol, split: str | None, free_flow: bool
+) -> tuple[Mapping[str, Question], Entries | None]:
+    """A split's questions and references, or without a split all the questions alone."""
     # nltk takes a second to import, which a file with its own references does not need.
     from ecqa.data.matching import free_flow_rows, match_tuples
     from ecqa.data.questions import read_questions
 
     table, _ = read_questions(folder, protocol)
-    table = table.filter(split=split) if split else table.unique("id")
+    if not split:
+        return questions_of(match_tuples(table.unique("id"), protocol)), None
+    table = table.filter(split=split)
     tuples = match_tuples(table, protocol)
     gold = free_flow_rows(table, protocol) if free_flow else tuples
-    return _Folder(questions_of(tuples), gold_entries(gold, f"{folder} ({split})"))
+    return questions_of(tuples), gold_entries(gold, f"{folder} ({split})")
 
 
 def _metric_names(metrics: Iterable[str] | None, has_questions: bool) -> list[str]:
