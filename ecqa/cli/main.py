@@ -71,7 +71,7 @@ def score(
         Print JSON and nothing else.
     """
     if rows:
-        check_destination(rows, [*files, *filter(None, [references])])
+        check_destination(rows, [*files, *filter(None, [references, questions])])
     results = api.score(
         files,
         references,

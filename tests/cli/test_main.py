@@ -55,6 +55,14 @@ def test_mistakes_get_a_message_and_no_traceback(run, arguments, message):
     assert "Traceback" not in done.stderr
 
 
+def test_rows_never_overwrite_the_questions(run, tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / "ecqa.jsonl").write_text("annotations")
+    done = run("score", "[red]mine.jsonl", "--questions", "data", "--rows", "data/ecqa.jsonl")
+    assert "would overwrite an input" in done.stderr
+    assert (tmp_path / "data" / "ecqa.jsonl").read_text() == "annotations"
+
+
 def test_calibrate(run, tmp_path):
     (tmp_path / "pairs.csv").write_text("prediction,reference,similar\na,a,1\na,b,0\n")
     done = run("calibrate", "pairs.csv", "--metric", "rouge", "--json")
