@@ -4,7 +4,13 @@ import edu.anu.spice.SpiceParser;
 import edu.anu.spice.TupleSet;
 import edu.stanford.nlp.ie.NumberNormalizer;
 import edu.stanford.nlp.ling.CoreAnnotations.SentencesAnnotation;
+import edu.stanford.nlp.parser.lexparser.EnglishTreebankParserParams;
 import edu.stanford.nlp.pipeline.StanfordCoreNLP;
+import edu.stanford.nlp.semgraph.SemanticGraphCoreAnnotations.CollapsedCCProcessedDependenciesAnnotation;
+import edu.stanford.nlp.semgraph.SemanticGraphFactory;
+import edu.stanford.nlp.trees.GrammaticalStructure.Extras;
+import edu.stanford.nlp.trees.TreeCoreAnnotations.TreeAnnotation;
+import edu.stanford.nlp.util.Filters;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.util.ArrayList;
@@ -42,11 +48,22 @@ public class SpiceDriver extends SpiceParser {
     Function<Object, Object> parser() {
         var properties = new Properties();
         properties.setProperty("annotators", "tokenize,ssplit,parse,lemma");
+        // CoreNLP would build three dependency graphs, of which the jar reads one.
+        properties.setProperty("parse.buildgraphs", "false");
         var pipeline = new StanfordCoreNLP(properties);
+        var english = new EnglishTreebankParserParams();
+        var grammar = english.treebankLanguagePack()
+            .grammaticalStructureFactory(Filters.acceptFilter(), english.typedDependencyHeadFinder());
         return text -> {
             var annotation = pipeline.process((String) text);
-            // The jar runs a slow named-entity tagger here, and reads only the numbers' values.
-            annotation.get(SentencesAnnotation.class).forEach(NumberNormalizer::findNumbers);
+            for (var sentence : annotation.get(SentencesAnnotation.class)) {
+                var structure = grammar.newGrammaticalStructure(sentence.get(TreeAnnotation.class));
+                sentence.set(
+                    CollapsedCCProcessedDependenciesAnnotation.class,
+                    SemanticGraphFactory.generateCCProcessedDependencies(structure, Extras.NONE));
+                // The jar runs a slow named-entity tagger here, and reads only the numbers' values.
+                NumberNormalizer.findNumbers(sentence);
+            }
             return parseAnnotation(annotation).tuples;
         };
     }
