@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from ecqa.errors import InputError
 from ecqa.scoring.metrics import Settings, load_metric
+from stages.checking import blaming, record_pass
 from stages.params import Profile
 from stages.run import run
 
@@ -11,18 +11,13 @@ from stages.run import run
 def main(params: Profile, folder: Path) -> None:
     settings = Settings(sts_model=params.score.sts_model)
     for name in params.score.metrics:
-        try:
+        with blaming(f"{folder.name}.score.{'sts_model' if name == 'sts' else 'metrics'}"):
             load_metric(name, settings)
             if name == "sts":
                 from ecqa.scoring.sts import Sts
 
                 Sts(settings.sts_model, params.precision).load()
-        except InputError as error:
-            parameter = "sts_model" if name == "sts" else "metrics"
-            raise InputError(f"{folder.name}.score.{parameter}: {error}") from None
-    # The content never changes, so that a passed check reruns nothing after it.
-    (folder / "checks").mkdir(parents=True, exist_ok=True)
-    (folder / "checks" / "metrics").write_text("passed\n")
+    record_pass(folder, "metrics")
 
 
 if __name__ == "__main__":

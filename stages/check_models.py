@@ -1,25 +1,15 @@
 """Load every pretrained model once, so that a wrong name fails before any training."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from ecqa.errors import InputError
 from ecqa.generation.generator import load_generator
 from ecqa.generation.tuning import freeze_layers
 from ecqa.models.device import find_device
 from ecqa.retrieval.encoder import load_encoder, new_ranker
 from ecqa.retrieval.glove import read_glove
+from stages.checking import blaming, record_pass
 from stages.params import Profile
 from stages.run import run
-
-
-@contextmanager
-def blaming(parameter: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{parameter}: {error}") from None
 
 
 def main(params: Profile, folder: Path) -> None:
@@ -38,9 +28,7 @@ def main(params: Profile, folder: Path) -> None:
     for limit in ("max_property_tokens", "max_free_flow_tokens"):
         with blaming(f"{folder.name}.decoding.{limit}"):
             generator.check_room(getattr(params.decoding, limit))
-    # The content never changes, so that a passed check reruns nothing after it.
-    (folder / "checks").mkdir(parents=True, exist_ok=True)
-    (folder / "checks" / "models").write_text("passed\n")
+    record_pass(folder, "models")
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
 """Put the scores into metrics/, with a record of how they were made, and show them."""
 
-import hashlib
 import json
 import subprocess
 from importlib.metadata import version
 from pathlib import Path
 
+import pooch
 from ruamel.yaml import YAML
 
 from ecqa.data.files import OMCS_FILE
@@ -51,7 +51,7 @@ def main(params: Profile, folder: Path) -> None:
 
 def _checksums(folder: Path) -> dict[str, str]:
     return {
-        path.relative_to(folder).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()
+        path.relative_to(folder).as_posix(): pooch.file_hash(path)
         for path in sorted(filter(Path.is_file, folder.rglob("*")))
     }
 

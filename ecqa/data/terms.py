@@ -8,11 +8,12 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 def terms_of(text: str) -> list[str]:
     """The distinct terms of a cleaned text, in order."""
-    return list(dict.fromkeys(filter(None, map(_term, text.split()))))
+    return list(dict.fromkeys(filter(None, map(term_of, text.split()))))
 
 
 @cache
-def _term(word: str) -> str:
+def term_of(word: str) -> str:
+    """Empty for a stop word."""
     word = word.strip("'\"").removesuffix("'s")
     if not word or word in ENGLISH_STOP_WORDS:
         return ""

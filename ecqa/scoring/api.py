@@ -11,7 +11,7 @@ from ecqa.errors import InputError
 from ecqa.progress import notify
 from ecqa.scoring.files import Entries, gold_entries, read_entries, with_labels
 from ecqa.scoring.joining import joined_rows, keep_shared, own_rows
-from ecqa.scoring.metrics import PAPER_TAU, STS_MODEL, Settings, load_metric
+from ecqa.scoring.metrics import PAPER_TAU, STS_MODEL, Settings, check_have_tau, load_metric
 from ecqa.scoring.results import Result, compared, evaluate
 from ecqa.scoring.rows import Question, System, questions_of
 
@@ -119,9 +119,8 @@ def _metric_names(metrics: Iterable[str] | None, has_questions: bool) -> list[st
 
 
 def _checked_tau(tau: Mapping[str, float]) -> Mapping[str, float]:
+    check_have_tau(tau)
     for name, value in tau.items():
-        if name not in PAPER_TAU:
-            raise InputError(f"only {', '.join(PAPER_TAU)} have a τ, not {name!r}")
         if not 0 < value <= 1:
             raise InputError(f"τ for {name} must be above 0 and at most 1, not {value}")
     return tau

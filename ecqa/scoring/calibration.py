@@ -11,7 +11,7 @@ from ecqa.data.records import flag_in, read_records, text_in
 from ecqa.data.text import clean
 from ecqa.errors import InputError
 from ecqa.scoring.matched import similarities
-from ecqa.scoring.metrics import PAPER_TAU, STS_MODEL, Settings, load_similarity
+from ecqa.scoring.metrics import PAPER_TAU, STS_MODEL, Settings, check_have_tau, load_similarity
 from ecqa.scoring.similarity import Pair
 from ecqa.scoring.statistics import percent
 
@@ -33,8 +33,7 @@ def calibrate(
 ) -> dict[str, Calibration]:
     """The file has the columns `prediction`, `reference` and `similar` (1 or 0)."""
     names = [name.lower() for name in metrics or PAPER_TAU]
-    if others := [name for name in names if name not in PAPER_TAU]:
-        raise InputError(f"only {', '.join(PAPER_TAU)} have a τ, not {others[0]!r}")
+    check_have_tau(names)
     loaded = {name: load_similarity(name, Settings(sts_model=sts_model)) for name in names}
     pairs, labels = _read_labelled_pairs(Path(file))
     calibrations = {}

@@ -11,11 +11,11 @@ import polars as pl
 from ecqa.data.splits import shuffled
 from ecqa.data.tables import EXPLANATIONS, PROPERTIES
 from ecqa.data.terms import terms_of
-from ecqa.scoring.novel import added_terms
+from ecqa.scoring.novel_terms import added_terms, weight
 
 Tuple = Mapping[str, Any]
 
-_COUNTED_WORDS = 10
+_LISTED_WORDS = 10
 _AUXILIARY = re.compile(
     r"\b(?:is|are|was|were|can|could|will|would|may|might|must|should|do|does|did)\b"
 )
@@ -33,15 +33,15 @@ def property_controls(tuples: pl.DataFrame, train: pl.DataFrame) -> dict[str, pl
     donor = dict(zip(order, order[1:] + order[:1], strict=True))
 
     @cache
-    def gold(id_: str, correct: bool) -> list[list[str]]:
+    def gold(id_: str, correct: bool) -> list[str]:
         rows = by_question[id_,].filter(correct=correct)["references"].to_list()
-        return [references for references in rows if references] or [[]]
+        return next(filter(None, rows), [])
 
     by_question = tuples.partition_by("id", as_dict=True)
     controls: dict[str, Callable[[Tuple], list[str]]] = {
         "control-echo": lambda row: [_echo(row)],
         "control-vacuous": lambda row: [f"{_is_or_is_not(row)} the answer"],
-        "control-other-gold": lambda row: gold(donor[row["id"]], row["correct"])[0],
+        "control-other-gold": lambda row: gold(donor[row["id"]], row["correct"]),
         "control-flipped": lambda row: [flip_negation(text) for text in row["references"]],
         "control-common-words": lambda _: [words],
         "control-padded-echo": lambda row: [f"{_echo(row)} {words}"],
@@ -72,21 +72,18 @@ def free_flow_controls(properties: Mapping[str, pl.DataFrame]) -> dict[str, pl.D
 
 
 def common_words(train: pl.DataFrame) -> str:
-    """The commonest terms that explanations add to their tuples.
+    """The ten commonest terms that explanations add to their tuples.
 
-    The list runs on until it holds ten that `novel` counts, so that it really tests that metric.
+    The ten commonest that `novel` counts follow, so that the list really tests that metric.
     """
     counts: Counter[str] = Counter()
     for question, choice, references in train.select(
         "question", "choice_text", "references"
     ).rows():
         counts.update(set(terms_of(" ".join(references))) - set(terms_of(f"{question} {choice}")))
-    words: list[str] = []
-    for word in sorted(counts, key=lambda word: (-counts[word], word)):
-        words.append(word)
-        if len(added_terms(words, [])) == _COUNTED_WORDS:
-            break
-    return " ".join(words)
+    ranked = sorted(counts, key=lambda word: (-counts[word], word))
+    counted = [word for word in ranked if any(map(weight, added_terms(word, ())))]
+    return " ".join(dict.fromkeys(ranked[:_LISTED_WORDS] + counted[:_LISTED_WORDS]))
 
 
 def flip_negation(text: str) -> str:

@@ -1,6 +1,6 @@
 """The metrics by name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -26,6 +26,12 @@ class Metric(Protocol):
 
     def score(self, system: System) -> Sequence[RowScore | None]:
         """One score for each row; None where the references leave the metric undefined."""
+
+
+def check_have_tau(names: Iterable[str]) -> None:
+    for name in names:
+        if name not in PAPER_TAU:
+            raise InputError(f"only {', '.join(PAPER_TAU)} have a τ, not {name!r}")
 
 
 def load_metric(name: str, settings: Settings) -> Metric:

@@ -1,60 +1,56 @@
 """`novel`: F1 between what a prediction and its reference each add to the question and choices.
 
-Any change to a score here needs a new version in the signature.
+Any change to a score, here or in novel_terms, needs a new version in the signature.
 """
 
-from collections.abc import Iterable
+import math
+from collections import Counter
 from statistics import fmean
 
-from ecqa.data.matching import stem
-from ecqa.data.terms import terms_of
-from ecqa.scoring.matching import f1
-from ecqa.scoring.rows import Row, RowScore, System
+from ecqa.scoring.novel_terms import added_terms, given_stems, stems_of, weight
+from ecqa.scoring.rows import Question, Row, RowScore, System, Texts
 
-# Words that explanations of any question use, and that state no fact by themselves.
-_GENERIC_WORDS = """
-    answer choice option question sentence scenario situation context case given mentioned said
-    correct incorrect right wrong true false valid invalid suit suitable fit appropriate
-    relevant irrelevant relate related unrelated relation relationship vague weird absurd illogical
-    logical baseless sense necessarily necessary possible likely unlikely
-    usually generally typically normally commonly mainly especially just actually really
-    place person people thing type kind way lot area activity action state
-    mean means meaning refer refers use make come need require cause result lead happen
-    like unlike tend reason want good best
-    cant dont doesnt didnt isnt arent wasnt wont wouldnt couldnt shouldnt
-"""
-
-
-def _terms(texts: Iterable[str]) -> set[str]:
-    # "isn't" and "isnt" are one word, and a full stop parts two sentences even without a space.
-    words = " ".join(texts).replace(".", " ").replace("n't", "nt")
-    return set(terms_of(words))
-
-
-_GENERIC = _terms([_GENERIC_WORDS])
-
-
-def added_terms(texts: Iterable[str], given: Iterable[str]) -> set[str]:
-    """The terms of cleaned texts that are neither generic nor a form of a given word."""
-    given_stems = set(map(stem, _terms(given)))
-    return {stem(term) for term in _terms(texts) - _GENERIC} - given_stems
+# How often each term is added, by the term and the label of the choice that it is said of.
+Additions = Counter[tuple[str, str | None]]
 
 
 class Novel:
     def signature(self, system: System) -> str:
-        return f"novel|version:1|protocol:{system.protocol}"
+        return f"novel|version:2|protocol:{system.protocol}"
 
     def score(self, system: System) -> list[RowScore | None]:
-        return [_score_row(row) for row in system.rows]
+        return [_score_row(row, system.free_flow) for row in system.rows]
 
 
-def _score_row(row: Row) -> RowScore | None:
+def _score_row(row: Row, free_flow: bool) -> RowScore | None:
     """Undefined where the question is unknown, or the reference itself adds nothing."""
     if row.question is None:
         return None
-    given = [row.question.text, *row.question.choices.values()]
-    if not (wanted := added_terms(row.references, given)):
+    if not (wanted := _additions(row.references, row.question, free_flow)):
         return None
-    runs = [added_terms(run, given) for run in row.runs]
-    value = fmean(f1(len(added & wanted), len(added), len(wanted)) for added in runs)
-    return RowScore(value, [sorted(added & wanted) for added in runs])
+    runs = [_additions(run, row.question, free_flow) for run in row.runs]
+    value = fmean(2 * _worth(added & wanted) / (_worth(added) + _worth(wanted)) for added in runs)
+    return RowScore(value, [sorted({term for term, _ in added & wanted}) for added in runs])
+
+
+def _additions(texts: Texts, question: Question, free_flow: bool) -> Additions:
+    given, additions = given_stems(question), Additions()
+    for sentence in (sentence for text in texts for sentence in text.split(".")):
+        # A tuple's properties are all about its one choice.
+        subject = _named_choice(sentence, question) if free_flow else None
+        additions.update((term, subject) for term in added_terms(sentence, given) if weight(term))
+    return additions
+
+
+def _named_choice(sentence: str, question: Question) -> str | None:
+    """The first of the choices that have the largest share of their terms in the sentence."""
+    found, best, best_share = stems_of(sentence), None, 0.0
+    for label, text in question.choices.items():
+        stems = stems_of(text)
+        if stems and (share := len(stems & found) / len(stems)) > best_share:
+            best, best_share = label, share
+    return best
+
+
+def _worth(additions: Additions) -> float:
+    return math.fsum(weight(term) * times for (term, _), times in additions.items())
