@@ -19,11 +19,11 @@ stages:
       "${item.p}.decoding.max_free_flow_tokens",
       ]
     deps: [
-      stages/check_models.py, ecqa/data/lines.py, ecqa/generation/generator.py,
-      ecqa/generation/packing.py, ecqa/generation/templates.py, ecqa/generation/tuning.py,
-      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/models/training.py, ecqa/retrieval/encoder.py, ecqa/retrieval/glove.py,
-      ecqa/retrieval/vectors.py,
+      stages/check_models.py, stages/checking.py, ecqa/data/lines.py, ecqa/generation/generator.py,
+      ecqa/generation/loss.py, ecqa/generation/packing.py, ecqa/generation/templates.py,
+      ecqa/generation/tuning.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
+      ecqa/retrieval/encoder.py, ecqa/retrieval/glove.py, ecqa/retrieval/vectors.py,
       ]
     outs:
       - data/${item.p}/checks/models
@@ -34,12 +34,14 @@ stages:
     cmd: python -m stages.check_metrics ${item.p}
     params: ["${item.p}.score.metrics", "${item.p}.score.sts_model"]
     deps: [
-      stages/check_metrics.py, ecqa/data/matching.py, ecqa/data/tables.py, ecqa/data/terms.py,
-      ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py, ecqa/scoring/cache.py,
-      ecqa/scoring/cider.py, ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/matched.py,
-      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
-      ecqa/scoring/novel.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
-      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      stages/check_metrics.py, stages/checking.py, ecqa/data/files.py, ecqa/data/lines.py,
+      ecqa/data/matching.py, ecqa/data/questions.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/scoring/cache.py, ecqa/scoring/cider.py, ecqa/scoring/jars.py, ecqa/scoring/java.py,
+      ecqa/scoring/matched.py, ecqa/scoring/matching.py, ecqa/scoring/meteor.py,
+      ecqa/scoring/metrics.py, ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py,
+      ecqa/scoring/rouge.py, ecqa/scoring/rows.py, ecqa/scoring/similarity.py,
+      ecqa/scoring/spice.py, ecqa/scoring/sts.py,
       ]
     outs:
       - data/${item.p}/checks/metrics
@@ -103,9 +105,8 @@ stages:
     deps: [
       "data/${item.p}/questions.parquet", "data/${item.p}/facts.parquet",
       "data/${item.p}/tuples.parquet",
-      stages/build_corpora.py, ecqa/data/corpora.py, ecqa/data/lines.py, ecqa/data/matching.py,
-      ecqa/data/omcs.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py,
-      ecqa/retrieval/queries.py,
+      stages/build_corpora.py, ecqa/data/corpora.py, ecqa/data/matching.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/data/text.py, ecqa/retrieval/queries.py,
       ]
     outs:
       - data/${item.p}/corpora/gold.parquet
@@ -118,13 +119,13 @@ stages:
     desc: Train the dense ranker with the MNR loss, and keep the best epoch on val.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.train_ranker ${item.p}
-    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.ranker"]
+    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.ranker"]
     deps: [
       "data/${item.p}/tuples.parquet",
-      stages/train_ranker.py, stages/resuming.py, ecqa/data/splits.py, ecqa/data/tables.py,
-      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/models/training.py, ecqa/retrieval/encoder.py, ecqa/retrieval/queries.py,
-      ecqa/retrieval/training.py, ecqa/retrieval/vectors.py,
+      stages/train_ranker.py, stages/launching.py, stages/resuming.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/processes.py, ecqa/models/training.py, ecqa/retrieval/encoder.py,
+      ecqa/retrieval/queries.py, ecqa/retrieval/training.py, ecqa/retrieval/vectors.py,
       ]
     outs:
       - data/${item.p}/models/ranker
@@ -136,14 +137,16 @@ stages:
     desc: Encode the corpora and the queries.
     matrix: {p: ["${profile}"], texts: [gold, silver, queries]}
     cmd: python -m stages.encode ${item.p} ${item.texts}
-    params: ["${item.p}.precision"]
+    params: ["${item.p}.precision", "${item.p}.processes"]
     deps: [
       "data/${item.p}/models/ranker", "data/${item.p}/corpora/${item.texts}.parquet",
-      stages/encode.py, ecqa/data/tables.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/retrieval/encoder.py, ecqa/retrieval/vectors.py,
+      stages/encode.py, stages/launching.py, stages/resuming.py, ecqa/data/tables.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/processes.py, ecqa/models/training.py, ecqa/retrieval/encoder.py,
+      ecqa/retrieval/vectors.py,
       ]
     outs:
-      - data/${item.p}/vectors/${item.texts}.parquet
+      - data/${item.p}/vectors/${item.texts}
 
   embed_terms:
     desc: Give AIR a vector for each term.
@@ -153,7 +156,8 @@ stages:
     deps: [
       "data/${item.p}/corpora",
       stages/embed_terms.py, ecqa/data/lines.py, ecqa/data/tables.py, ecqa/data/terms.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/retrieval/encoder.py, ecqa/retrieval/glove.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/processes.py, ecqa/retrieval/encoder.py, ecqa/retrieval/glove.py,
       ecqa/retrieval/vectors.py,
       ]
     outs:
@@ -178,8 +182,8 @@ stages:
     cmd: python -m stages.rank_dense ${item.p} ${item.corpus}
     params: ["${item.p}.eval.split", "${item.p}.retrieval.depth"]
     deps: [
-      "data/${item.p}/tuples.parquet", "data/${item.p}/corpora/${item.corpus}.parquet",
-      "data/${item.p}/vectors/${item.corpus}.parquet", "data/${item.p}/vectors/queries.parquet",
+      "data/${item.p}/tuples.parquet", "data/${item.p}/vectors/${item.corpus}",
+      "data/${item.p}/vectors/queries",
       stages/rank_dense.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/retrieval/dense.py,
       ecqa/retrieval/queries.py, ecqa/retrieval/ranking.py, ecqa/retrieval/vectors.py,
       ]
@@ -226,17 +230,17 @@ stages:
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.train_lm ${item.p}
     params: [
-      "${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.lm",
-      "${item.p}.data.protocol",
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.generator",
+      "${item.p}.lm", "${item.p}.data.protocol",
       ]
     deps: [
       "data/${item.p}/questions.parquet", "data/${item.p}/facts.parquet",
-      stages/train_lm.py, stages/resuming.py, stages/tuning.py, ecqa/data/corpora.py,
-      ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/omcs.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/generator.py,
+      stages/train_lm.py, stages/launching.py, stages/resuming.py, stages/tuning.py,
+      ecqa/data/corpora.py, ecqa/data/matching.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/text.py, ecqa/generation/generator.py, ecqa/generation/loss.py,
       ecqa/generation/packing.py, ecqa/generation/templates.py, ecqa/generation/tuning.py,
       ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/models/training.py,
+      ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/models/lm
@@ -248,13 +252,17 @@ stages:
     desc: Fine-tune the language model to write the properties of a tuple.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.train_xgp ${item.p} xgp lm
-    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.xgp"]
+    params: [
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.generator",
+      "${item.p}.xgp",
+      ]
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/models/lm",
-      stages/train_xgp.py, stages/resuming.py, stages/tuning.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/generation/generator.py, ecqa/generation/packing.py,
-      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/training.py,
+      stages/train_xgp.py, stages/launching.py, stages/resuming.py, stages/tuning.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
+      ecqa/generation/loss.py, ecqa/generation/packing.py, ecqa/generation/templates.py,
+      ecqa/generation/tuning.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/models/xgp
@@ -266,13 +274,17 @@ stages:
     desc: The same without the first step.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.train_xgp ${item.p} xgp-w
-    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.xgp"]
+    params: [
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.generator",
+      "${item.p}.xgp",
+      ]
     deps: [
       "data/${item.p}/tuples.parquet",
-      stages/train_xgp.py, stages/resuming.py, stages/tuning.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/generation/generator.py, ecqa/generation/packing.py,
-      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/training.py,
+      stages/train_xgp.py, stages/launching.py, stages/resuming.py, stages/tuning.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
+      ecqa/generation/loss.py, ecqa/generation/packing.py, ecqa/generation/templates.py,
+      ecqa/generation/tuning.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/models/xgp-w
@@ -285,16 +297,17 @@ stages:
     matrix: {p: ["${profile}"], system: [xgp, xgp-w]}
     cmd: python -m stages.decode_xgp ${item.p} ${item.system}
     params: [
-      "${item.p}.precision", "${item.p}.eval.split", "${item.p}.decoding.seeds",
-      "${item.p}.decoding.sampling", "${item.p}.decoding.max_property_tokens",
+      "${item.p}.precision", "${item.p}.processes", "${item.p}.eval.split",
+      "${item.p}.decoding.seeds", "${item.p}.decoding.sampling",
+      "${item.p}.decoding.max_property_tokens",
       ]
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/models/${item.system}",
-      stages/decode_xgp.py, stages/generating.py, stages/resuming.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
-      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/templates.py,
-      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/models/training.py,
+      stages/decode_xgp.py, stages/generating.py, stages/launching.py, stages/resuming.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
+      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/sampling.py,
+      ecqa/generation/templates.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/predictions/${item.system}.parquet
@@ -305,13 +318,17 @@ stages:
     desc: Fine-tune on question, choices and answer.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.train_xgf ${item.p} xgf-i
-    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.xgf"]
+    params: [
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.generator",
+      "${item.p}.xgf",
+      ]
     deps: [
       "data/${item.p}/free_flow.parquet",
-      stages/train_xgf.py, stages/resuming.py, stages/tuning.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/generation/generator.py, ecqa/generation/packing.py,
-      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/training.py,
+      stages/train_xgf.py, stages/launching.py, stages/resuming.py, stages/tuning.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
+      ecqa/generation/loss.py, ecqa/generation/packing.py, ecqa/generation/templates.py,
+      ecqa/generation/tuning.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/models/xgf-i
@@ -324,16 +341,17 @@ stages:
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.decode_xgf ${item.p} xgf-i
     params: [
-      "${item.p}.precision", "${item.p}.eval.split", "${item.p}.decoding.seeds",
-      "${item.p}.decoding.sampling", "${item.p}.decoding.max_free_flow_tokens",
+      "${item.p}.precision", "${item.p}.processes", "${item.p}.eval.split",
+      "${item.p}.decoding.seeds", "${item.p}.decoding.sampling",
+      "${item.p}.decoding.max_free_flow_tokens",
       ]
     deps: [
       "data/${item.p}/free_flow.parquet", "data/${item.p}/models/xgf-i",
-      stages/decode_xgf.py, stages/generating.py, stages/resuming.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
-      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/templates.py,
-      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/models/training.py,
+      stages/decode_xgf.py, stages/generating.py, stages/launching.py, stages/resuming.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
+      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/sampling.py,
+      ecqa/generation/templates.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/predictions/xgf-i.parquet
@@ -342,13 +360,17 @@ stages:
     desc: XGF-II's first step, with the gold properties in the prompt.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.train_xgf ${item.p} xgf-ii-gold
-    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.xgf"]
+    params: [
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.generator",
+      "${item.p}.xgf",
+      ]
     deps: [
       "data/${item.p}/free_flow.parquet", "data/${item.p}/tuples.parquet",
-      stages/train_xgf.py, stages/resuming.py, stages/tuning.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/generation/generator.py, ecqa/generation/packing.py,
-      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/training.py,
+      stages/train_xgf.py, stages/launching.py, stages/resuming.py, stages/tuning.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
+      ecqa/generation/loss.py, ecqa/generation/packing.py, ecqa/generation/templates.py,
+      ecqa/generation/tuning.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/models/xgf-ii-gold
@@ -361,17 +383,17 @@ stages:
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.decode_xgp_for_training ${item.p}
     params: [
-      "${item.p}.seed", "${item.p}.precision", "${item.p}.xgf_ii",
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.xgf_ii",
       "${item.p}.generator.val_questions", "${item.p}.decoding.sampling",
       "${item.p}.decoding.max_property_tokens",
       ]
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/models/xgp",
-      stages/decode_xgp_for_training.py, stages/generating.py, stages/resuming.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
-      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/templates.py,
-      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/models/training.py,
+      stages/decode_xgp_for_training.py, stages/generating.py, stages/launching.py,
+      stages/resuming.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py,
+      ecqa/generation/decoding.py, ecqa/generation/generator.py, ecqa/generation/predictions.py,
+      ecqa/generation/sampling.py, ecqa/generation/templates.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/xgp_for_training.parquet
@@ -381,16 +403,17 @@ stages:
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.train_xgf ${item.p} xgf-ii
     params: [
-      "${item.p}.seed", "${item.p}.precision", "${item.p}.generator", "${item.p}.xgf",
-      "${item.p}.xgf_ii",
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.generator",
+      "${item.p}.xgf", "${item.p}.xgf_ii",
       ]
     deps: [
       "data/${item.p}/free_flow.parquet", "data/${item.p}/xgp_for_training.parquet",
       "data/${item.p}/models/xgf-ii-gold",
-      stages/train_xgf.py, stages/resuming.py, stages/tuning.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/generation/generator.py, ecqa/generation/packing.py,
-      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/training.py,
+      stages/train_xgf.py, stages/launching.py, stages/resuming.py, stages/tuning.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
+      ecqa/generation/loss.py, ecqa/generation/packing.py, ecqa/generation/templates.py,
+      ecqa/generation/tuning.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/models/xgf-ii
@@ -403,17 +426,18 @@ stages:
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.decode_xgf ${item.p} xgf-ii xgp
     params: [
-      "${item.p}.precision", "${item.p}.eval.split", "${item.p}.decoding.seeds",
-      "${item.p}.decoding.sampling", "${item.p}.decoding.max_free_flow_tokens",
+      "${item.p}.precision", "${item.p}.processes", "${item.p}.eval.split",
+      "${item.p}.decoding.seeds", "${item.p}.decoding.sampling",
+      "${item.p}.decoding.max_free_flow_tokens",
       ]
     deps: [
       "data/${item.p}/free_flow.parquet", "data/${item.p}/models/xgf-ii",
       "data/${item.p}/predictions/xgp.parquet",
-      stages/decode_xgf.py, stages/generating.py, stages/resuming.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
-      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/templates.py,
-      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/models/training.py,
+      stages/decode_xgf.py, stages/generating.py, stages/launching.py, stages/resuming.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
+      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/sampling.py,
+      ecqa/generation/templates.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/predictions/xgf-ii.parquet
@@ -426,10 +450,11 @@ stages:
     cmd: python -m stages.write_controls ${item.p}
     params: ["${item.p}.eval.split"]
     deps: [
-      "data/${item.p}/tuples.parquet",
-      stages/write_controls.py, ecqa/data/matching.py, ecqa/data/splits.py, ecqa/data/tables.py,
-      ecqa/data/terms.py, ecqa/data/text.py, ecqa/scoring/controls.py, ecqa/scoring/matching.py,
-      ecqa/scoring/novel.py, ecqa/scoring/rows.py,
+      "data/${item.p}/tuples.parquet", ecqa/scoring/novel_terms.tsv,
+      stages/write_controls.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/matching.py,
+      ecqa/data/questions.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py,
+      ecqa/data/text.py, ecqa/scoring/controls.py, ecqa/scoring/novel_terms.py,
+      ecqa/scoring/rows.py,
       ]
     outs:
       - data/${item.p}/predictions/control-echo.parquet
@@ -446,17 +471,17 @@ stages:
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.decode_untuned ${item.p}
     params: [
-      "${item.p}.precision", "${item.p}.eval.split", "${item.p}.decoding.seeds",
-      "${item.p}.decoding.sampling", "${item.p}.generator.model", "${item.p}.controls",
-      "${item.p}.decoding.max_free_flow_tokens",
+      "${item.p}.precision", "${item.p}.processes", "${item.p}.eval.split",
+      "${item.p}.decoding.seeds", "${item.p}.decoding.sampling", "${item.p}.generator.model",
+      "${item.p}.controls", "${item.p}.decoding.max_free_flow_tokens",
       ]
     deps: [
       "data/${item.p}/free_flow.parquet",
-      stages/decode_untuned.py, stages/generating.py, stages/resuming.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
-      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/templates.py,
-      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/models/training.py,
+      stages/decode_untuned.py, stages/generating.py, stages/launching.py, stages/resuming.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
+      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/sampling.py,
+      ecqa/generation/templates.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/predictions/control-untuned-free-flow.parquet
@@ -472,15 +497,17 @@ stages:
     params: ["${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.score.metrics"]
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/predictions/${item.system}.parquet",
-      stages/score.py, ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/records.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
-      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
-      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
-      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
-      ecqa/scoring/novel.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
-      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/statistics.py,
-      ecqa/scoring/sts.py,
+      ecqa/scoring/novel_terms.tsv,
+      stages/score.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/matching.py,
+      ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/report/metrics_file.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py,
+      ecqa/scoring/desiderata.py, ecqa/scoring/files.py, ecqa/scoring/jars.py, ecqa/scoring/java.py,
+      ecqa/scoring/joining.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
+      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
+      ecqa/scoring/novel_terms.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py,
+      ecqa/scoring/rows.py, ecqa/scoring/similarity.py, ecqa/scoring/spice.py,
+      ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
       ]
     outs:
       - data/${item.p}/scores/${item.system}.json
@@ -498,16 +525,17 @@ stages:
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
       "data/${item.p}/predictions/${item.system}.parquet", ecqa/scoring/MeteorDriver.java,
-      ecqa/scoring/SpiceDriver.java,
-      stages/score.py, ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/records.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
-      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
-      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
-      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
-      ecqa/scoring/novel.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
-      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/statistics.py,
-      ecqa/scoring/sts.py,
+      ecqa/scoring/SpiceDriver.java, ecqa/scoring/novel_terms.tsv,
+      stages/score.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/matching.py,
+      ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/report/metrics_file.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py,
+      ecqa/scoring/desiderata.py, ecqa/scoring/files.py, ecqa/scoring/jars.py, ecqa/scoring/java.py,
+      ecqa/scoring/joining.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
+      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
+      ecqa/scoring/novel_terms.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py,
+      ecqa/scoring/rows.py, ecqa/scoring/similarity.py, ecqa/scoring/spice.py,
+      ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
       ]
     outs:
       - data/${item.p}/scores/${item.system}.json
@@ -526,16 +554,17 @@ stages:
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
       "data/${item.p}/predictions/${item.system}.parquet", ecqa/scoring/MeteorDriver.java,
-      ecqa/scoring/SpiceDriver.java,
-      stages/score.py, ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/records.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
-      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
-      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
-      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
-      ecqa/scoring/novel.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
-      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/statistics.py,
-      ecqa/scoring/sts.py,
+      ecqa/scoring/SpiceDriver.java, ecqa/scoring/novel_terms.tsv,
+      stages/score.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/matching.py,
+      ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/report/metrics_file.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py,
+      ecqa/scoring/desiderata.py, ecqa/scoring/files.py, ecqa/scoring/jars.py, ecqa/scoring/java.py,
+      ecqa/scoring/joining.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
+      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
+      ecqa/scoring/novel_terms.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py,
+      ecqa/scoring/rows.py, ecqa/scoring/similarity.py, ecqa/scoring/spice.py,
+      ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
       ]
     outs:
       - data/${item.p}/scores/${item.system}.json
@@ -548,12 +577,14 @@ stages:
     deps: [
       "data/${item.p}/scores", "data/${item.p}/raw", "data/${item.p}/facts.parquet",
       "data/${item.p}/dropped",
-      stages/publish_scores.py, ecqa/data/files.py, ecqa/data/matching.py, ecqa/data/sources.py,
-      ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py,
-      ecqa/models/hub.py, ecqa/report/markdown.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py,
-      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
-      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py, ecqa/scoring/rouge.py,
-      ecqa/scoring/rows.py, ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      stages/publish_scores.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/matching.py,
+      ecqa/data/questions.py, ecqa/data/sources.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/report/markdown.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py, ecqa/scoring/jars.py,
+      ecqa/scoring/java.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
+      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
+      ecqa/scoring/novel_terms.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
+      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
       ]
     outs:
       - metrics/${item.p}: {cache: false, persist: true}

@@ -5,6 +5,7 @@ profile: sample
 sample:
   seed: 0
   precision: auto
+  processes: 1
   data:
     source: data/sample/source
     protocol: corrected
@@ -79,6 +80,7 @@ sample:
 cpu:
   seed: 0
   precision: auto
+  processes: 1
   data:
     source: data/official.yaml
     protocol: corrected
@@ -134,7 +136,7 @@ cpu:
       top_k: 5
       top_p: 0.9
       temperature: 1.0
-      batch_size: 128
+      batch_size: 256
     max_property_tokens: 150
     max_free_flow_tokens: 250
   controls:
@@ -153,6 +155,7 @@ cpu:
 paper:
   seed: 0
   precision: auto
+  processes: 1
   data:
     source: data/official.yaml
     protocol: released

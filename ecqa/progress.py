@@ -1,5 +1,6 @@
 """Progress and notices. Both go to standard error, so that standard output stays parseable."""
 
+import os
 import sys
 from collections.abc import Iterable
 from typing import TypeVar
@@ -7,6 +8,9 @@ from typing import TypeVar
 from tqdm import tqdm
 
 T = TypeVar("T")
+
+# Under `accelerate launch`, every process would say the same.
+_SILENT = os.environ.get("RANK", "0") != "0"
 
 
 def track(items: Iterable[T], label: str, total: int | None = None, done: int = 0) -> Iterable[T]:
@@ -21,8 +25,10 @@ def track(items: Iterable[T], label: str, total: int | None = None, done: int = 
         maxinterval=60,
         delay=2,
         smoothing=0.05,
+        disable=_SILENT,
     )
 
 
 def notify(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+    if not _SILENT:
+        tqdm.write(message, file=sys.stderr)

@@ -7,8 +7,8 @@ from ecqa.data.tables import EXPLANATIONS, FREE_FLOW
 from ecqa.generation.predictions import explanations_table
 from ecqa.generation.templates import free_flow_examples
 from stages.generating import generate
+from stages.launching import run_shared
 from stages.params import Profile
-from stages.run import run
 
 SYSTEM = "control-untuned-free-flow"
 
@@ -23,4 +23,4 @@ def main(params: Profile, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run_shared(main)

@@ -7,8 +7,8 @@ from ecqa.data.tables import EXPLANATIONS, FREE_FLOW, PROPERTIES
 from ecqa.generation.predictions import explanations_table
 from ecqa.generation.templates import free_flow_examples, properties_by_question
 from stages.generating import generate
+from stages.launching import run_shared
 from stages.params import Profile
-from stages.run import run
 
 
 def main(params: Profile, folder: Path, system: str, properties_from: str | None = None) -> None:
@@ -26,4 +26,4 @@ def main(params: Profile, folder: Path, system: str, properties_from: str | None
 
 
 if __name__ == "__main__":
-    run(main)
+    run_shared(main)

@@ -9,8 +9,8 @@ from ecqa.data.tables import PROPERTIES, TUPLES
 from ecqa.generation.predictions import properties_table
 from ecqa.generation.templates import property_examples
 from stages.generating import generate
+from stages.launching import run_shared
 from stages.params import Profile
-from stages.run import run
 
 
 def main(params: Profile, folder: Path) -> None:
@@ -26,4 +26,4 @@ def main(params: Profile, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run_shared(main)

@@ -1,21 +1,32 @@
 """Encode the corpora and the queries with the dense ranker."""
 
+import shutil
 from pathlib import Path
 
 from ecqa.data.tables import CORPUS
+from ecqa.models import processes
 from ecqa.models.device import find_device
-from ecqa.retrieval.encoder import encode, load_encoder
-from ecqa.retrieval.vectors import write_vectors
+from ecqa.models.hub import digest
+from ecqa.retrieval.encoder import encode_to_shards, load_encoder
+from stages.launching import run_shared
 from stages.params import Profile
-from stages.run import run
+from stages.resuming import resumable
 
 
 def main(params: Profile, folder: Path, name: str) -> None:
     device = find_device(params.precision)
-    ranker = load_encoder(folder / "models" / "ranker", device)
-    texts = CORPUS.read(folder / "corpora" / f"{name}.parquet")["text"].to_list()
-    write_vectors(encode(ranker, texts, device), folder / "vectors" / f"{name}.parquet")
+    model, corpus = folder / "models" / "ranker", folder / "corpora" / f"{name}.parquet"
+    ranker, texts = load_encoder(model, device), CORPUS.read(corpus)["text"].to_list()
+    with resumable(folder, f"encode-{name}", digest(model), digest(corpus), device) as checkpoint:
+        shards = encode_to_shards(ranker, texts, device, checkpoint)
+        processes.disband()
+        destination = folder / "vectors" / name
+        destination.parent.mkdir(exist_ok=True)
+        shutil.rmtree(destination, ignore_errors=True)
+        # A run that is killed after the move must not count on the shards.
+        checkpoint.save(({}, 0))
+        shards.rename(destination)
 
 
 if __name__ == "__main__":
-    run(main)
+    run_shared(main)

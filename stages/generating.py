@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ecqa.generation.decoding import Job, Sampling, decode
+from ecqa.generation.decoding import Job, decode
 from ecqa.generation.generator import load_generator
 from ecqa.generation.predictions import Decoded
+from ecqa.generation.sampling import Sampling
 from ecqa.generation.templates import Example
+from ecqa.models import processes
 from ecqa.models.device import find_device
 from ecqa.models.hub import revision
 from stages.params import Profile
@@ -26,4 +28,6 @@ def generate(
     jobs: list[Job] = [(seed, e) for seed, examples in examples_by_seed.items() for e in examples]
     task = jobs, Sampling(**params.decoding.sampling.model_dump()), max_tokens
     with resumable(folder, f"decode-{name}", revision(model), device, task) as checkpoint:
-        return decode(generator, *task, checkpoint)
+        decoded = decode(generator, *task, checkpoint)
+        processes.disband()
+    return decoded

@@ -132,6 +132,7 @@ class Controls(Block):
 class Profile(Block):
     seed: NonNegativeInt
     precision: Literal["auto", "fp32"]
+    processes: PositiveInt
     data: Data
     eval: Eval
     ranker: Ranker

@@ -16,7 +16,7 @@ def main(params: Profile, folder: Path, corpus: str) -> None:
     texts = CORPUS.read(folder / "corpora" / f"{corpus}.parquet")["text"]
     top = BM25(texts).rank(queries_of(tuples), params.retrieval.depth)
     RANKINGS.write(
-        rankings_table(tuples, texts, top), folder / "rankings" / f"{corpus}-bm25.parquet"
+        rankings_table(tuples, top, texts.gather), folder / "rankings" / f"{corpus}-bm25.parquet"
     )
 
 

@@ -7,8 +7,8 @@ from ecqa.data.corpora import properties_of
 from ecqa.data.splits import in_split, shuffled
 from ecqa.data.tables import CORPUS, QUESTIONS
 from ecqa.generation.templates import sentence_examples
+from stages.launching import run_shared
 from stages.params import Profile
-from stages.run import run
 from stages.tuning import tune
 
 
@@ -25,4 +25,4 @@ def main(params: Profile, folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run_shared(main)

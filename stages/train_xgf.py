@@ -5,8 +5,8 @@ from pathlib import Path
 from ecqa.data.splits import in_split
 from ecqa.data.tables import FREE_FLOW, PROPERTIES, TUPLES
 from ecqa.generation.templates import free_flow_examples, properties_by_question
+from stages.launching import run_shared
 from stages.params import Profile
-from stages.run import run
 from stages.tuning import tune
 
 
@@ -27,4 +27,4 @@ def main(params: Profile, folder: Path, name: str) -> None:
 
 
 if __name__ == "__main__":
-    run(main)
+    run_shared(main)

@@ -7,8 +7,8 @@ import polars as pl
 from ecqa.data.splits import in_split
 from ecqa.data.tables import TUPLES
 from ecqa.generation.templates import property_examples
+from stages.launching import run_shared
 from stages.params import Profile
-from stages.run import run
 from stages.tuning import tune
 
 
@@ -20,4 +20,4 @@ def main(params: Profile, folder: Path, name: str, start_from: str | None = None
 
 
 if __name__ == "__main__":
-    run(main)
+    run_shared(main)

@@ -6,6 +6,7 @@ from pathlib import Path
 from ecqa.generation.generator import load_generator
 from ecqa.generation.templates import Example
 from ecqa.generation.tuning import Recipe, fine_tune
+from ecqa.models import processes
 from ecqa.models.device import find_device
 from ecqa.models.hub import revision
 from stages.params import Profile, Training
@@ -29,5 +30,6 @@ def tune(
     job = train, val, recipe, schedule_of(training), params.seed
     with resumable(folder, name, revision(start), device, job) as checkpoint:
         history = fine_tune(generator, *job, checkpoint)
+        processes.disband()
         generator.save(folder / "models" / name)
         write_curves(history, folder, name)

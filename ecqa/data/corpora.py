@@ -5,10 +5,9 @@ from collections.abc import Collection, Iterable
 import polars as pl
 
 from ecqa.data.matching import cleaned_properties
-from ecqa.data.omcs import MAX_WORDS
 from ecqa.data.splits import SPLITS
 from ecqa.data.tables import CORPUS
-from ecqa.data.text import Protocol
+from ecqa.data.text import MAX_FACT_WORDS, Protocol
 
 
 def properties_of(
@@ -20,7 +19,7 @@ def properties_of(
         raw for kind in ("positives", "negatives") for row in chosen[kind] for raw in row
     ]
     if protocol == "released":
-        annotations = [raw for raw in annotations if len(raw.split()) <= MAX_WORDS]
+        annotations = [raw for raw in annotations if len(raw.split()) <= MAX_FACT_WORDS]
     return cleaned_properties(annotations, protocol)
 
 

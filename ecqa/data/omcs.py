@@ -7,10 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from ecqa.data.lines import read_lines
-from ecqa.data.text import Protocol, clean
+from ecqa.data.text import MAX_FACT_WORDS, Protocol, clean
 from ecqa.errors import InputError
 
-MAX_WORDS = 19
 _FIELDS = ["id", "text", "creator_id", "created_on", "language_id", "activity_id", "score"]
 _FOOTER = re.compile(r"\(\d+ rows?\)")
 
@@ -37,10 +36,10 @@ def read_facts(path: Path, protocol: Protocol) -> tuple[pl.DataFrame, dict[str, 
             continue
         if fields[-3].strip().lower() != "en":
             dropped["facts not in English"] += 1
-        elif 1 <= len((text := clean(" ".join(fields[1:-5]), protocol)).split()) <= MAX_WORDS:
+        elif 1 <= len((text := clean(" ".join(fields[1:-5]), protocol)).split()) <= MAX_FACT_WORDS:
             facts.append(text)
         else:
-            dropped[f"facts not of 1 to {MAX_WORDS} words"] += 1
+            dropped[f"facts not of 1 to {MAX_FACT_WORDS} words"] += 1
     if unfinished:
         raise InputError(f"{where}: the row is cut off")
     return pl.DataFrame({"text": facts}, {"text": pl.String}).sort("text"), dict(dropped)

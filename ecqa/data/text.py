@@ -5,6 +5,9 @@ from typing import Literal
 
 Protocol = Literal["corrected", "released"]
 
+# The paper keeps OMCS facts of under 20 words, and its programs do the same to properties.
+MAX_FACT_WORDS = 19
+
 # Deleting < > [ ] and | also means that no text can spell a tokenizer's special token.
 _PUNCTUATION = "!@#$%^&*()[]{};:,./<>?\\|`~-=_+"
 _DELETE_PUNCTUATION = str.maketrans("", "", _PUNCTUATION)

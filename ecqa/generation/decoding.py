@@ -2,15 +2,16 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import torch
 from torch.nn import functional
 from transformers.cache_utils import Cache, DynamicLayer
 
-from ecqa.generation.generator import Generator, Tokens
+from ecqa.generation.generator import Encoded, Generator, Tokens
+from ecqa.generation.sampling import Sampling, sample
 from ecqa.generation.templates import Example, Marker
+from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.progress import notify, track
 
@@ -18,16 +19,6 @@ from ecqa.progress import notify, track
 Job = tuple[int, Example]
 
 _CACHE_GROWTH = 32
-
-
-@dataclass(frozen=True)
-class Sampling:
-    """A `top_k` of 1 is greedy decoding."""
-
-    top_k: int
-    top_p: float
-    temperature: float
-    batch_size: int
 
 
 def decode(
@@ -38,42 +29,47 @@ def decode(
     checkpoint: Checkpoint,
 ) -> list[tuple[int, Example, list[str]]]:
     """Each job's seed and example, with the texts that the generator wrote between markers."""
+    outputs = decode_tokens(generator, jobs, sampling, max_tokens, checkpoint)
+    return [(*job, generator.texts(tokens)) for job, tokens in zip(jobs, outputs, strict=True)]
+
+
+def decode_tokens(
+    generator: Generator,
+    jobs: Sequence[Job],
+    sampling: Sampling,
+    max_tokens: int,
+    checkpoint: Checkpoint,
+) -> list[list[int]]:
     encoded = generator.encode([example for _, example in jobs], room=max_tokens)
-    prompts = [example.opening + example.prompt for example in encoded]
-    order = sorted(range(len(jobs)), key=lambda row: len(prompts[row]))
+    sizes = [(len(example.opening), example.opening, len(example.prompt)) for example in encoded]
+    order = sorted(range(len(jobs)), key=sizes.__getitem__)
     decoder = _Decoder(generator, sampling, max_tokens)
 
     outputs: list[list[int]] = []
     if stored := checkpoint.load():
         outputs.extend(stored[1])
         notify(f"Resuming after {len(outputs)} of {len(jobs)} rows")
-    for start in track(range(len(outputs), len(jobs), sampling.batch_size), "decoding"):
+
+    def decode_batch(start: int) -> list[list[int]]:
         rows = order[start : start + sampling.batch_size]
         chances = [random.Random(f"{jobs[row][0]} {jobs[row][1].key}") for row in rows]
-        outputs.extend(decoder.run([prompts[row] for row in rows], chances))
+        return decoder.run([encoded[row] for row in rows], chances)
+
+    starts = range(len(outputs), len(jobs), sampling.batch_size)
+    for batch in track(processes.in_turns(starts, decode_batch), "decoding", len(starts)):
+        outputs.extend(batch)
         checkpoint.save_if_due(lambda: ({}, outputs))
 
     if unfinished := sum(len(tokens) == max_tokens for tokens in outputs):
         notify(f"{unfinished} of {len(outputs)} outputs reached the limit of {max_tokens} tokens")
-    tokens_of = dict(zip(order, outputs, strict=True))
-    return [(*job, generator.texts(tokens_of[row])) for row, job in enumerate(jobs)]
-
-
-def sample(logits: torch.Tensor, draws: torch.Tensor, sampling: Sampling) -> torch.Tensor:
-    """Top-k, then top-p, then the column on which each row's uniform draw falls."""
-    top, columns = logits.topk(min(sampling.top_k, logits.shape[1]))
-    shares = (top.float() / sampling.temperature).softmax(-1)
-    shares = shares * (shares.cumsum(-1) - shares < sampling.top_p)
-    cumulative = shares.cumsum(-1)
-    ranks = (cumulative < draws[:, None] * cumulative[:, -1:]).sum(-1, keepdim=True)
-    return columns.gather(1, ranks).squeeze(1)
+    return [tokens for _, tokens in sorted(zip(order, outputs, strict=True))]
 
 
 class _Decoder:
     def __init__(self, generator: Generator, sampling: Sampling, max_tokens: int) -> None:
         self.sampling, self.max_tokens = sampling, max_tokens
         self.device, self.end = generator.device, generator.token(Marker.EOS)
-        self.body = generator.model.base_model
+        self.generator = generator
         self.vocabulary = generator.vocabulary or list(range(len(generator.tokenizer)))
         self.known = set(self.vocabulary)
         table = generator.output_weights(None).detach()
@@ -82,10 +78,8 @@ class _Decoder:
         self.head = self.table[self.vocabulary]
 
     @torch.no_grad()
-    def run(self, prompts: Sequence[Tokens], chances: Sequence[random.Random]) -> list[list[int]]:
-        width = max(map(len, prompts))
-        tokens = self._tensor([(0,) * (width - len(prompt)) + prompt for prompt in prompts])
-        padding = self._tensor([width - len(prompt) for prompt in prompts])
+    def run(self, examples: Sequence[Encoded], chances: Sequence[random.Random]) -> list[list[int]]:
+        prompts = [example.opening + example.prompt for example in examples]
         draws = self._tensor([[c.random() for _ in range(self.max_tokens)] for c in chances])
         # A row may also copy its own prompt's tokens that training never saw, such as a rare word.
         unseen = [set(prompt[1:]) - self.known for prompt in prompts]
@@ -94,13 +88,15 @@ class _Decoder:
         head = torch.cat([self.head, self.table[extra]]) if extra else self.head
         token_of_column = self._tensor(self.vocabulary + extra)
 
-        cache = Cache(layer_class_to_replicate=_GrowingLayer)
         rows = torch.arange(len(prompts), device=self.device.place)
         finished = torch.zeros_like(rows, dtype=torch.bool)
         written = torch.full((len(prompts), self.max_tokens + 1), self.end, device=rows.device)
         with self.device.autocast():
+            cache, present = self._read_openings([example.opening for example in examples])
+            tokens, new = self._padded([example.prompt for example in examples])
             for step in range(self.max_tokens):
-                hidden = self._last_hidden(tokens, padding[rows], width + step, cache)
+                present = torch.cat([present, new], dim=1)
+                hidden = self._last_hidden(tokens, present, cache)
                 logits = functional.linear(hidden, head)
                 logits[:, len(self.vocabulary) :].masked_fill_(barred[rows], -torch.inf)
                 chosen = token_of_column[sample(logits, draws[rows, step], self.sampling)]
@@ -113,24 +109,38 @@ class _Decoder:
                     active = (~finished).nonzero().squeeze(1)
                     cache.batch_select_indices(active)
                     rows, chosen, finished = rows[active], chosen[active], finished[active]
-                tokens = chosen[:, None]
+                    present = present[active]
+                tokens, new = chosen[:, None], present[:, -1:]
         return [row[: row.index(self.end)] for row in written.tolist()]
 
+    def _read_openings(self, openings: Sequence[Tokens]) -> tuple[Cache, torch.Tensor]:
+        """Each row's cache, and where it holds a token. A question is read once for its choices."""
+        distinct = {opening: row for row, opening in enumerate(dict.fromkeys(openings))}
+        owners = self._tensor([distinct[opening] for opening in openings])
+        tokens, present = self._padded(list(distinct))
+        cache = Cache(layer_class_to_replicate=_GrowingLayer)
+        if any(openings):
+            self._last_hidden(tokens, present, cache)
+            cache.batch_select_indices(owners)
+        return cache, present[owners]
+
+    def _padded(self, rows: Sequence[Tokens]) -> tuple[torch.Tensor, torch.Tensor]:
+        width = max(map(len, rows))
+        tokens = self._tensor([(-1,) * (width - len(row)) + row for row in rows])
+        return tokens.clamp(min=0), tokens >= 0
+
     def _last_hidden(
-        self, tokens: torch.Tensor, padding: torch.Tensor, length: int, cache: Cache
+        self, tokens: torch.Tensor, present: torch.Tensor, cache: Cache
     ) -> torch.Tensor:
-        columns = torch.arange(length, device=tokens.device)
-        new = columns[-tokens.shape[1] :, None]
+        """`present` marks what is not padding, in the cache and then in `tokens`."""
+        rows, width = tokens.shape
+        columns = torch.arange(present.shape[1], device=tokens.device)
+        new = columns[-width:, None]
         # Padding attends to itself, as a row with nothing to attend to would be NaN.
-        visible = (columns <= new) & (columns >= padding[:, None, None, None]) | (columns == new)
-        hidden: torch.Tensor = self.body(
-            input_ids=tokens,
-            position_ids=(new.T - padding[:, None]).clamp(min=0),
-            attention_mask=torch.where(visible, 0.0, -torch.inf).to(self.device.dtype),
-            cache=cache,
-            use_cache=True,
-        ).last_hidden_state
-        return hidden[:, -1]
+        visible = (columns <= new) & present[:, None, None, :] | (columns == new)
+        last = torch.arange(1, rows + 1, device=tokens.device) * width - 1
+        positions = (present.cumsum(1)[:, -width:] - 1).clamp(min=0)
+        return self.generator.hidden_at(last, tokens, positions, visible, cache)
 
     def _tensor(self, values: object) -> torch.Tensor:
         return torch.tensor(values, device=self.device.place)

@@ -1,14 +1,15 @@
 """A causal language model with the markers of the templates, and its tokens."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers import AutoModelForCausalLM, AutoTokenizer, Cache
 
 from ecqa.errors import InputError
 from ecqa.generation.templates import Example, Marker
@@ -82,6 +83,30 @@ class Generator:
             for run in runs
         ]
 
+    @property
+    def layers(self) -> torch.nn.ModuleList:
+        modules = self.model.base_model.modules()
+        return next(module for module in modules if isinstance(module, torch.nn.ModuleList))
+
+    def hidden_at(
+        self,
+        places: torch.Tensor,
+        tokens: torch.Tensor,
+        positions: torch.Tensor,
+        may_attend: torch.Tensor,
+        cache: Cache | None = None,
+    ) -> torch.Tensor:
+        """The last hidden states at some flat indices into `tokens`."""
+        with _only_at(places.unique(), getattr(self.layers[-1], "mlp", torch.nn.Identity())):
+            hidden: torch.Tensor = self.model.base_model(
+                input_ids=tokens,
+                position_ids=positions,
+                attention_mask=torch.where(may_attend, 0.0, -torch.inf).to(self.device.dtype),
+                cache=cache,
+                use_cache=cache is not None,
+            ).last_hidden_state
+        return hidden.flatten(0, 1).index_select(0, places)
+
     def output_weights(self, vocabulary: Sequence[int] | None) -> torch.Tensor:
         weights: torch.Tensor = self.model.get_output_embeddings().weight
         return weights if vocabulary is None else weights[list(vocabulary)]
@@ -112,6 +137,23 @@ def load_generator(name: str | Path, device: Device, training: bool = False) -> 
             # Untuned, a marker would only double the odds of the token that it copies.
             vocabulary = [*sorted(own_tokens), tokenizer.convert_tokens_to_ids(Marker.EOS.value)]
     return Generator(model.to(device.place).eval(), tokenizer, device, vocabulary)
+
+
+@contextmanager
+def _only_at(places: torch.Tensor, feed_forward: torch.nn.Module) -> Iterator[None]:
+    """Nothing attends to the last layer's output, so most of that layer can skip other places."""
+    shapes = []
+
+    def narrow(_: object, inputs: tuple[torch.Tensor, ...]) -> torch.Tensor:
+        shapes.append(inputs[0].shape)
+        return inputs[0].flatten(0, -2).index_select(0, places)[None]
+
+    def widen(_: object, __: object, output: torch.Tensor) -> torch.Tensor:
+        zeros = output.new_zeros(shapes[0]).flatten(0, -2)
+        return zeros.index_copy(0, places, output[0]).view(shapes[0])
+
+    with feed_forward.register_forward_pre_hook(narrow), feed_forward.register_forward_hook(widen):
+        yield
 
 
 def _fuse_gelu(model: torch.nn.Module) -> None:

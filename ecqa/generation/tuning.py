@@ -1,16 +1,16 @@
 """Fine-tune a generator on examples, keeping the epoch with the best val perplexity."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import torch
-from torch.nn import functional
 
 from ecqa.errors import InputError
 from ecqa.generation.generator import Encoded, Generator
-from ecqa.generation.packing import Pack, batches_by_length, collate, count_labels, pack
+from ecqa.generation.loss import summed_loss
+from ecqa.generation.packing import batches_by_length, count_labels, pack
 from ecqa.generation.templates import Example
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.training import History, Schedule, fit, set_dropout
@@ -42,8 +42,8 @@ def fine_tune(
     val_vocabulary = generator.vocabulary = None
     if recipe.vocabulary == "seen":
         _freeze_embeddings(generator.model, generator.model.get_output_embeddings())
-        generator.vocabulary = sorted(_tokens_in(train_examples).union(earlier_vocabulary))
-        val_vocabulary = sorted(_tokens_in(val_examples).union(generator.vocabulary))
+        generator.vocabulary = sorted(tokens_in(train_examples).union(earlier_vocabulary))
+        val_vocabulary = sorted(tokens_in(val_examples).union(generator.vocabulary))
 
     packs = pack(train_examples, schedule.batch_size)
     train_loss = summed_loss(generator, generator.vocabulary, targets_only)
@@ -69,38 +69,9 @@ def fine_tune(
     )
 
 
-def summed_loss(
-    generator: Generator, vocabulary: Sequence[int] | None, targets_only: bool
-) -> Callable[[Sequence[Pack]], torch.Tensor]:
-    """The function from a batch to its cross-entropy, with logits only where there is a label."""
-    device = generator.device
-    column_of = torch.arange(len(generator.tokenizer), device=device.place)
-    frozen_head = None
-    if vocabulary is not None:
-        column_of[list(vocabulary)] = torch.arange(len(vocabulary), device=device.place)
-        frozen_head = _centred(generator.output_weights(vocabulary)).detach().to(device.dtype)
-
-    def loss_of(packs: Sequence[Pack]) -> torch.Tensor:
-        batch = collate(packs, targets_only, device.place)
-        mask = torch.where(batch.may_attend, 0.0, -torch.inf).to(device.dtype)
-        head = _centred(generator.output_weights(None)) if frozen_head is None else frozen_head
-        with device.autocast():
-            hidden = generator.model.base_model(
-                input_ids=batch.tokens,
-                position_ids=batch.positions,
-                attention_mask=mask,
-                use_cache=False,
-            ).last_hidden_state
-            logits = functional.linear(hidden.flatten(0, 1).index_select(0, batch.sources), head)
-        return functional.cross_entropy(logits.float(), column_of[batch.labels], reduction="sum")
-
-    return loss_of
-
-
 def freeze_layers(generator: Generator, count: int) -> None:
     """If the embeddings are frozen too, the backward pass stops above these lowest layers."""
-    modules = generator.model.base_model.modules()
-    layers = next(module for module in modules if isinstance(module, torch.nn.ModuleList))
+    layers = generator.layers
     if count >= len(layers):
         raise InputError(f"cannot freeze {count} of the model's {len(layers)} layers")
     layers[:count].requires_grad_(False)
@@ -112,11 +83,6 @@ def _freeze_embeddings(model: torch.nn.Module, head: torch.nn.Module) -> None:
             module.requires_grad_(False)
 
 
-def _centred(head: torch.Tensor) -> torch.Tensor:
-    """The same softmax from logits near 0. GPT-2's lie near -100, where bf16 steps by 0.5."""
-    return head - head.detach().mean(0)
-
-
-def _tokens_in(examples: Sequence[Encoded]) -> set[int]:
+def tokens_in(examples: Sequence[Encoded]) -> set[int]:
     # A sequence's first token is never predicted, and <BOS> starts out equal to <EOS>.
     return {token for e in examples for token in (e.opening + e.prompt + e.target)[1:]}

@@ -12,12 +12,17 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import save_file
 
+from ecqa.models import processes
+
 State = tuple[dict[str, torch.Tensor], Any]
 
 
 @dataclass
 class Checkpoint:
-    """Tensors and JSON in one file. `key` stands for all inputs: another key's work is ignored."""
+    """Tensors and JSON in one file. `key` stands for all inputs: another key's work is ignored.
+
+    Only the first process touches the file.
+    """
 
     folder: Path
     key: str
@@ -29,6 +34,9 @@ class Checkpoint:
         return self.folder / "checkpoint.safetensors"
 
     def load(self) -> State | None:
+        return processes.from_first(self._read)
+
+    def _read(self) -> State | None:
         if not self._file.exists():
             return None
         with safe_open(self._file, "pt") as stored:
@@ -39,9 +47,13 @@ class Checkpoint:
             return tensors, json.loads(stored.metadata()["progress"])
 
     def save_if_due(self, state: Callable[[], State]) -> None:
-        if time.monotonic() - self._last_saved < self.interval_seconds:
+        if time.monotonic() - self._last_saved >= self.interval_seconds:
+            self.save(state())
+
+    def save(self, state: State) -> None:
+        if not processes.is_first():
             return
-        tensors, progress = state()
+        tensors, progress = state
         self.folder.mkdir(parents=True, exist_ok=True)
         partial = self._file.with_suffix(".partial")
         save_file(tensors, partial, {"key": self.key, "progress": json.dumps(progress)})

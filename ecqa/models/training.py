@@ -5,11 +5,12 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from statistics import fmean
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 
 from ecqa.errors import InputError
+from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint, State
 from ecqa.progress import notify, track
 
@@ -58,11 +59,16 @@ def fit(
     seed: int,
     checkpoint: Checkpoint,
 ) -> History:
-    """Train with AdamW, warm-up and linear decay, and leave the model at its best epoch on val."""
+    """Train with AdamW, warm-up and linear decay, and leave the model at its best epoch on val.
+
+    Among several processes, `loss_of` gives each the whole batch's loss, with the gradient of its
+    own share.
+    """
     epochs = [make_batches(random.Random(f"{seed} {epoch}")) for epoch in range(schedule.epochs)]
     steps = [(batch, batch is batches[-1]) for batches in epochs for batch in batches]
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW(weights, schedule.learning_rate, fused=True)
+    objective = processes.sharing_gradients(_Objective(model, loss_of))
     history = History()
     best: list[torch.Tensor] = []
     if stored := checkpoint.load():
@@ -72,12 +78,14 @@ def fit(
     for batch, ends_epoch in track(steps[history.step :], "training", len(steps), history.step):
         model.train()
         # Seeding each step lets a resumed run draw the same dropout masks.
-        torch.manual_seed(seed * len(steps) + history.step)
+        torch.manual_seed(
+            (seed * len(steps) + history.step) * processes.count() + processes.index()
+        )
         optimizer.param_groups[0]["lr"] = _learning_rate(schedule, history.step, len(steps))
-        loss = loss_of(batch)
+        loss = objective(batch)
         if not loss.isfinite():
             raise InputError(f"training diverged at step {history.step}: lower learning_rate")
-        loss.backward()
+        (loss * processes.count()).backward()
         torch.nn.utils.clip_grad_norm_(weights, 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
@@ -103,6 +111,17 @@ def set_dropout(model: torch.nn.Module, enabled: bool) -> None:
         for module in model.modules():
             if isinstance(module, torch.nn.Dropout):
                 module.p = 0.0
+
+
+class _Objective(torch.nn.Module):
+    """DDP follows only what runs inside a module's forward pass."""
+
+    def __init__(self, model: torch.nn.Module, loss_of: Callable[[Any], torch.Tensor]) -> None:
+        super().__init__()
+        self.model, self._loss_of = model, loss_of
+
+    def forward(self, batch: object) -> torch.Tensor:
+        return self._loss_of(batch)
 
 
 def _learning_rate(schedule: Schedule, step: int, steps: int) -> float:

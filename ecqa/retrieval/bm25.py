@@ -1,16 +1,20 @@
-"""Okapi BM25 as a sparse matrix product, with the scores of rank_bm25's BM25Okapi."""
+"""Okapi BM25 as matrix products, with the scores of rank_bm25's BM25Okapi."""
 
+from array import array
 from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from ecqa.progress import track
-from ecqa.retrieval.ranking import Top, stacked, top_of
+from ecqa.retrieval.ranking import ScoredBlock, Scores, Top, top_of
 
 _K1, _B, _EPSILON = 1.5, 0.75, 0.25
-_BLOCK_CELLS = 1_000_000
+# A few words are in most texts and queries, and for them a dense product is the faster.
+_DENSE_TERMS = 32
+_BLOCK_TEXTS, _TILE_QUERIES = 8_192, 256
+# Sums of multiples of this are exact, so that equal scores tie whatever the order of adding.
+_GRAIN = 2.0**-40
 
 
 class BM25:
@@ -25,28 +29,42 @@ class BM25:
         idf = np.log(len(lengths) - frequencies + 0.5) - np.log(frequencies + 0.5)
         idf[idf < 0] = _EPSILON * idf.mean()
         damping = np.repeat(_K1 * (1 - _B + _B * lengths / lengths.mean()), np.diff(counts.indptr))
-        counts.data = idf[counts.indices] * counts.data * (_K1 + 1) / (counts.data + damping)
-        self._weights = counts.T.tocsr()
+        weights = idf[counts.indices] * counts.data * (_K1 + 1) / (counts.data + damping)
+        counts.data = np.round(weights / _GRAIN) * _GRAIN
+        self._weights = counts
+        self._frequencies = frequencies
 
-    def scores(self, queries: Sequence[str]) -> NDArray[np.float64]:
+    def rank(self, queries: Sequence[str], depth: int) -> Top:
         counts = self._count(
             [self._terms[word] for word in query.split(" ") if word in self._terms]
             for query in queries
         )
-        return np.asarray((counts @ self._weights).toarray())
+        asked, times = np.unique(counts.indices, return_counts=True)
+        by_cost = asked[np.argsort(-times * self._frequencies[asked])]
+        common, rare = by_cost[:_DENSE_TERMS], by_cost[_DENSE_TERMS:]
+        common_counts, rare_counts = counts[:, common].toarray(), counts[:, rare]
 
-    def rank(self, queries: Sequence[str], depth: int) -> Top:
-        size = max(1, _BLOCK_CELLS // self._weights.shape[1])
-        starts = track(range(0, len(queries), size), "BM25")
-        return stacked([top_of(self.scores(queries[at : at + size]), depth) for at in starts])
+        def scored(start: int) -> ScoredBlock:
+            block = self._weights[start : start + _BLOCK_TEXTS]
+            common_weights, rare_weights = block[:, common].toarray().T, block[:, rare].T.tocsr()
+
+            def scores(tile: slice) -> Scores:
+                total: Scores = common_counts[tile] @ common_weights
+                found = (rare_counts[tile] @ rare_weights).tocoo()
+                total.ravel()[found.row * total.shape[1] + found.col] += found.data
+                return total
+
+            return block.shape[0], scores
+
+        starts = track(range(0, self._weights.shape[0], _BLOCK_TEXTS), "BM25")
+        return top_of(map(scored, starts), len(queries), depth, _TILE_QUERIES)
 
     def _count(self, texts: Iterable[list[int]]) -> sparse.csr_array:
-        terms: list[int] = []
-        starts = [0]
+        terms, starts = array("i"), array("i", [0])
         for text in texts:
-            terms += text
+            terms.extend(text)
             starts.append(len(terms))
         shape = len(starts) - 1, len(self._terms)
-        counts = sparse.csr_array((np.ones(len(terms)), terms, starts), shape)
+        counts = sparse.csr_array((np.ones(len(terms)), np.array(terms), np.array(starts)), shape)
         counts.sum_duplicates()
         return counts

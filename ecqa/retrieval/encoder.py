@@ -2,16 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer.modules import Dense, Pooling, Transformer
 
+from ecqa.models import processes
+from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
 from ecqa.models.hub import loading
 from ecqa.progress import notify, track
-from ecqa.retrieval.vectors import BLOCK_ROWS, Block
+from ecqa.retrieval.vectors import BLOCK_ROWS, Block, shard_path, write_vectors
 
 
 def new_ranker(
@@ -23,7 +26,7 @@ def new_ranker(
         encoder = Transformer(
             name,
             max_seq_length=max_tokens,
-            model_kwargs={"attn_implementation": "eager", "dtype": torch.float32},
+            model_kwargs={"attn_implementation": device.training_attention, "dtype": torch.float32},
         )
     width = encoder.get_embedding_dimension()
     dense = Dense(width, dimensions, activation_function=torch.nn.Tanh())
@@ -52,19 +55,30 @@ def embed(
     encoder: SentenceTransformer, texts: Sequence[list[int]], group_size: int, device: Device
 ) -> torch.Tensor:
     """Unit vectors for tokenized texts, computed in groups of like length to spare padding."""
-    order = np.argsort([len(tokens) for tokens in texts], kind="stable")
-    groups = []
+    own = processes.own_share(sorted(range(len(texts)), key=lambda row: len(texts[row])))
+    # A process with no share must still take part in the backward pass.
+    groups = np.array_split(own or [0], -(-len(own) // group_size) or 1)
+    lengths = [torch.tensor([len(texts[row]) for row in rows]) for rows in groups]
+    masks = [torch.arange(int(group.max())) < group[:, None] for group in lengths]
+    ids = torch.full((sum(mask.numel() for mask in masks),), encoder.tokenizer.pad_token_id)
+    ids[torch.cat([mask.flatten() for mask in masks])] = torch.tensor(
+        [token for rows in groups for row in rows for token in texts[row]]
+    )
+    # One look-up for all groups, as each would make a gradient the size of the whole table.
+    model: Any = encoder.transformers_model
+    words = model.get_input_embeddings()(ids.to(device.place))
+    found = []
     with device.autocast():
-        for rows in np.array_split(order, -(-len(texts) // group_size)):
-            width, pad = len(texts[rows[-1]]), encoder.tokenizer.pad_token_id
-            ids = [texts[row] + [pad] * (width - len(texts[row])) for row in rows]
-            lengths = torch.tensor([len(texts[row]) for row in rows])
+        for mask, group in zip(masks, words.split([mask.numel() for mask in masks]), strict=True):
             features = {
-                "input_ids": torch.tensor(ids, device=device.place),
-                "attention_mask": (torch.arange(width) < lengths[:, None]).long().to(device.place),
+                "inputs_embeds": group.unflatten(0, mask.shape),
+                "attention_mask": mask.long().to(device.place),
             }
-            groups.append(encoder(features)["sentence_embedding"])
-    return torch.nn.functional.normalize(torch.cat(groups).float()[np.argsort(order)])
+            found.append(encoder(features)["sentence_embedding"])
+    vectors = torch.nn.functional.normalize(torch.cat(found).float())[: len(own)]
+    own_rows = torch.tensor(own, dtype=torch.long, device=device.place)
+    placed = vectors.new_zeros(len(texts), vectors.shape[1]).index_copy(0, own_rows, vectors)
+    return processes.summed(placed)
 
 
 @torch.no_grad()
@@ -73,3 +87,21 @@ def encode(encoder: SentenceTransformer, texts: Sequence[str], device: Device) -
     for start in track(range(0, len(texts), BLOCK_ROWS), "encoding"):
         block = texts[start : start + BLOCK_ROWS]
         yield block, embed(encoder, tokenize(encoder, block), 128, device).cpu().numpy()
+
+
+def encode_to_shards(
+    encoder: SentenceTransformer, texts: Sequence[str], device: Device, checkpoint: Checkpoint
+) -> Path:
+    """The folder, within the checkpoint's, of one file for each block. A killed run keeps them."""
+    folder = checkpoint.folder / "shards"
+    _, done = checkpoint.load() or ({}, 0)
+    if done:
+        notify(f"Resuming after {min(done * BLOCK_ROWS, len(texts))} of {len(texts)} texts")
+    elif processes.is_first():
+        checkpoint.discard()
+        folder.mkdir(parents=True)
+    for number, block in enumerate(encode(encoder, texts[done * BLOCK_ROWS :], device), done):
+        if processes.is_first():
+            write_vectors([block], shard_path(folder, number))
+        checkpoint.save(({}, number + 1))
+    return folder

@@ -1,9 +1,13 @@
-"""Tables of texts and their unit vectors, written and read a block at a time."""
+"""Tables of texts and their unit vectors, written and read a block at a time.
+
+A table is one Parquet file, or a folder of numbered shards.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
@@ -28,20 +32,39 @@ def write_vectors(blocks: Iterable[Block], path: Path) -> None:
             writer.write_table(pa.table([pa.array(texts, pa.string()), vectors], schema=_SCHEMA))
 
 
-def read_vectors(path: Path) -> Iterator[Block]:
-    with pq.ParquetFile(path) as file:
-        if not file.schema_arrow.equals(_SCHEMA):
-            raise InputError(f"{path}: a vectors table has the columns {_SCHEMA}")
-        for group in range(file.num_row_groups):
-            table = file.read_row_group(group)
-            if len(table):
-                values = table["vector"].combine_chunks().flatten().to_numpy()
-                yield table["text"].to_pylist(), values.reshape(len(table), -1)
+def shard_path(folder: Path, number: int) -> Path:
+    return folder / f"{number:06}.parquet"
+
+
+def read_matrices(path: Path) -> Iterator[Matrix]:
+    for vectors in _read_column(path, "vector"):
+        yield vectors.flatten().to_numpy().reshape(len(vectors), -1)
+
+
+def texts_at(path: Path, rows: NDArray[np.int64]) -> pl.Series:
+    """The texts of some rows, found without holding all the others."""
+    wanted, places = np.unique(rows, return_inverse=True)
+    found, first_row = [], 0
+    for texts in _read_column(path, "text"):
+        start, stop = wanted.searchsorted([first_row, first_row + len(texts)])
+        found.append(texts.take(wanted[start:stop] - first_row))
+        first_row += len(texts)
+    return pl.Series(pa.concat_arrays(found)).gather(places)
 
 
 def vectors_by_text(path: Path) -> dict[str, Matrix]:
     return {
         text: vector
-        for texts, matrix in read_vectors(path)
-        for text, vector in zip(texts, matrix, strict=True)
+        for texts, matrix in zip(_read_column(path, "text"), read_matrices(path), strict=True)
+        for text, vector in zip(texts.to_pylist(), matrix, strict=True)
     }
+
+
+def _read_column(path: Path, name: str) -> Iterator[pa.Array]:
+    for shard in sorted(path.glob("*.parquet")) if path.is_dir() else [path]:
+        with pq.ParquetFile(shard) as file:
+            if not file.schema_arrow.equals(_SCHEMA):
+                raise InputError(f"{shard}: a vectors table has the columns {_SCHEMA}")
+            for group in range(file.num_row_groups):
+                if len(column := file.read_row_group(group, [name])[name]):
+                    yield column.combine_chunks()

@@ -4,11 +4,15 @@ from dataclasses import replace
 import polars as pl
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
-from ecqa.generation.decoding import Sampling, decode, sample
+from ecqa.generation.decoding import decode
 from ecqa.generation.generator import load_generator
+from ecqa.generation.loss import summed_loss
 from ecqa.generation.packing import batches_by_length, count_labels, pack
 from ecqa.generation.predictions import properties_table
+from ecqa.generation.sampling import Sampling, sample
 from ecqa.generation.templates import (
     Example,
     Marker,
@@ -16,7 +20,7 @@ from ecqa.generation.templates import (
     property_examples,
     sentence_examples,
 )
-from ecqa.generation.tuning import Recipe, fine_tune, summed_loss
+from ecqa.generation.tuning import Recipe, fine_tune
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
 from ecqa.models.training import Schedule
@@ -87,7 +91,9 @@ def test_an_overlong_prompt_keeps_its_end_and_is_counted(untuned, capsys):
 
 @pytest.mark.parametrize("targets_only", [True, False])
 @pytest.mark.parametrize("training", [True, False])
-def test_packed_loss_equals_transformers_own(small_gpt2, examples, targets_only, training):
+def test_packed_loss_and_its_gradient_equal_transformers_own(
+    small_gpt2, examples, targets_only, training
+):
     generator = load_generator(small_gpt2, find_device("fp32"), training)
     encoded = generator.encode([*examples[:10], *sentence_examples(["a cat purrs", "dogs bark"])])
     packs = pack(encoded, batch_size=12)
@@ -98,9 +104,14 @@ def test_packed_loss_equals_transformers_own(small_gpt2, examples, targets_only,
         tokens = torch.tensor([example.opening + example.prompt + example.target])
         labels = tokens.clone()
         labels[0, : len(example.opening + example.prompt) if targets_only else 0] = -100
-        mean = generator.model(tokens, labels=labels).loss.item()
+        mean = generator.model(tokens, labels=labels).loss
         expected += mean * count_labels([example], targets_only)
-    assert summed_loss(generator, None, targets_only)(packs).item() == pytest.approx(expected, 1e-4)
+    ours = summed_loss(generator, None, targets_only)(packs)
+    assert ours.item() == pytest.approx(expected.item(), 1e-4)
+    weights = [layer.mlp.c_fc.weight for layer in generator.layers]
+    gradients = (torch.autograd.grad(loss / 3, weights) for loss in (ours, expected))
+    for our_gradient, gradient in zip(*gradients, strict=True):
+        assert (our_gradient - gradient).norm() < 1e-3 * gradient.norm()
 
 
 @pytest.mark.parametrize("batch_size", [1, 3, 10, 500])
@@ -163,3 +174,10 @@ def test_top_p_keeps_the_token_that_crosses_it():
     logits = torch.tensor([0.05, 0.6, 0.03, 0.32]).log().expand(920, 4)
     chosen = sample(logits, (torch.arange(920) + 0.5) / 920, SAMPLED)
     assert chosen.bincount().tolist() == [0, 600, 0, 320]
+
+
+@given(st.integers(0, 99), st.integers(1, 1500), st.integers(1, 300))
+def test_the_last_draw_falls_on_the_kth_best(seed, width, k):
+    logits = torch.randperm(width, generator=torch.Generator().manual_seed(seed))[None] / width
+    chosen = sample(logits, torch.ones(1), Sampling(k, 1.0, 1.0, 1))
+    assert chosen == logits.argsort(descending=True)[0, min(k, width) - 1]

@@ -4,9 +4,11 @@ import torch
 
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
+from ecqa.models.hub import digest
 from ecqa.models.training import Schedule
-from ecqa.retrieval.encoder import encode, load_encoder, new_ranker
+from ecqa.retrieval.encoder import encode, encode_to_shards, load_encoder, new_ranker
 from ecqa.retrieval.training import Pair, mnr_loss, train_ranker
+from ecqa.retrieval.vectors import vectors_by_text
 
 
 def test_a_property_that_is_also_gold_is_no_negative():
@@ -31,3 +33,25 @@ def test_a_trained_ranker_learns_and_opens_in_sentence_transformers(sample_tuple
     theirs = load_encoder(tmp_path / "ranker", device).encode(texts, normalize_embeddings=True)
     assert ours.shape == (3, 64)
     np.testing.assert_allclose(ours, theirs, atol=1e-5)
+
+
+def test_encoding_resumes_from_its_shards(tmp_path, monkeypatch, capsys):
+    class Dying(Checkpoint):
+        def save(self, state):
+            if state[1] == 3:
+                raise KeyboardInterrupt
+            super().save(state)
+
+    monkeypatch.setattr("ecqa.retrieval.encoder.BLOCK_ROWS", 4)
+    device, texts = find_device("fp32"), [f"{n} cats" for n in range(14)]
+    encoder = load_encoder("sentence-transformers/all-MiniLM-L6-v2", device)
+    whole = encode_to_shards(encoder, texts, device, Checkpoint(tmp_path / "whole", "key"))
+    with pytest.raises(KeyboardInterrupt):
+        encode_to_shards(encoder, texts, device, Dying(tmp_path / "killed", "key"))
+    resumed = encode_to_shards(encoder, texts, device, Checkpoint(tmp_path / "killed", "key"))
+    assert "Resuming after 8 of 14" in capsys.readouterr().err
+    assert digest(resumed) == digest(whole)
+    assert list(vectors_by_text(resumed)) == texts
+
+    fewer = encode_to_shards(encoder, texts[:3], device, Checkpoint(tmp_path / "killed", "other"))
+    assert list(vectors_by_text(fewer)) == texts[:3]
