@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: install repro test lint docs authors
+.PHONY: install repro test lint bench docs authors
 
 install: .venv/installed
 
@@ -16,6 +16,10 @@ lint: install
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+BENCHMARKS ?= bm25 bm25s ranker finetune decode score
+bench: install
+	for name in $(BENCHMARKS); do .venv/bin/python -m benchmarks.$$name --json $(OPTIONS) || exit 1; done
 
 # Rewrite the result tables from metrics/.
 docs: install

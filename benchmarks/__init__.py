@@ -1,0 +1,1 @@
+"""Our speed beside the tools that researchers use today. See docs/performance.md."""
