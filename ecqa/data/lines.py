@@ -8,12 +8,12 @@ from typing import Any
 from ecqa.errors import InputError
 
 
-def read_lines(path: Path) -> Iterator[tuple[str, str]]:
+def read_lines(path: Path, line_feeds_only: bool = False) -> Iterator[tuple[str, str]]:
     """Yield `file:line` and the text of each line that is not blank."""
     try:
-        # Only a line feed ends a line: OMCS has carriage returns inside its texts.
         with path.open("rb") as file:
-            for number, raw in enumerate(file, 1):
+            lines = file if line_feeds_only else (part for raw in file for part in raw.splitlines())
+            for number, raw in enumerate(lines, 1):
                 line = raw.decode("utf-8-sig").rstrip("\r\n")
                 if line.strip():
                     yield f"{path}:{number}", line
@@ -26,6 +26,8 @@ def read_lines(path: Path) -> Iterator[tuple[str, str]]:
 def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield `file:line` and the object on each line."""
     for where, line in read_lines(path):
+        if line.lstrip().startswith("["):
+            raise InputError(f"{where}: this is a JSON array; each line must hold one JSON object")
         try:
             record = json.loads(line)
         except json.JSONDecodeError as error:

@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from pathlib import Path
 
-import polars as pl
-
 from ecqa.data.lines import read_lines
 from ecqa.data.text import MAX_FACT_WORDS, Protocol, clean
 from ecqa.errors import InputError
@@ -14,13 +12,16 @@ _FIELDS = ["id", "text", "creator_id", "created_on", "language_id", "activity_id
 _FOOTER = re.compile(r"\(\d+ rows?\)")
 
 
-def read_facts(path: Path, protocol: Protocol) -> tuple[pl.DataFrame, dict[str, int]]:
+def read_omcs(path: Path, protocol: Protocol) -> tuple[list[str], Counter[str]]:
     """The English sentences of 1 to 19 words, cleaned, and how many rows were dropped and why."""
-    lines = read_lines(path)
+    # Its texts hold carriage returns.
+    lines = read_lines(path, line_feeds_only=True)
     where, header = next(lines, (f"{path}:1", ""))
-    if header.strip().lower().split("\t") != _FIELDS:
+    if [name.strip() for name in header.strip().lower().split("\t")] != _FIELDS:
         raise InputError(f"{where}: expected OMCS's tab-separated header: {', '.join(_FIELDS)}")
 
+    # A spreadsheet may end every line with a tab.
+    ending = "\t" if header.endswith("\t") else ""
     facts = []
     dropped: Counter[str] = Counter()
     unfinished = ""
@@ -30,7 +31,7 @@ def read_facts(path: Path, protocol: Protocol) -> tuple[pl.DataFrame, dict[str, 
             if _FOOTER.fullmatch(line.strip()):
                 continue
         # Nothing is quoted, so a text's own tabs add fields and its line breaks add lines.
-        fields = f"{unfinished}{line}".split("\t")
+        fields = f"{unfinished}{line}".removesuffix(ending).split("\t")
         unfinished = f"{unfinished}{line} " if len(fields) < len(_FIELDS) else ""
         if unfinished:
             continue
@@ -42,4 +43,6 @@ def read_facts(path: Path, protocol: Protocol) -> tuple[pl.DataFrame, dict[str, 
             dropped[f"facts not of 1 to {MAX_FACT_WORDS} words"] += 1
     if unfinished:
         raise InputError(f"{where}: the row is cut off")
-    return pl.DataFrame({"text": facts}, {"text": pl.String}).sort("text"), dict(dropped)
+    if not facts:
+        raise InputError(f"{path}: it has no English fact of 1 to {MAX_FACT_WORDS} words")
+    return facts, dropped

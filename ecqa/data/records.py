@@ -22,15 +22,15 @@ _PRINTED_LIST = re.compile(rf"\[\s*(?:{_QUOTED}[\s,]*)*\]")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
-def read_records(path: Path, known_columns: Collection[str]) -> list[Record]:
-    """A CSV file's header is the first line that names two of the known columns."""
+def read_records(path: Path, known_columns: Collection[str], needed: int = 2) -> list[Record]:
+    """A CSV file's header is the first line that names `needed` of the known columns."""
     suffix = path.suffix.lower()
     try:
         if suffix in (".jsonl", ".ndjson", ".json"):
             records = [(where, fields.items()) for where, fields in read_json_lines(path)]
             named = [_named(where, pairs) for where, pairs in records]
         elif suffix in (".csv", ".tsv", ".txt"):
-            named = list(_read_delimited(path, known_columns))
+            named = list(_read_delimited(path, known_columns, needed))
         elif suffix == ".parquet":
             rows = pl.read_parquet(io.BytesIO(path.read_bytes())).iter_rows(named=True)
             named = [_named(f"{path}: row {n}", row.items()) for n, row in enumerate(rows, 1)]
@@ -91,25 +91,25 @@ def _named(where: str, cells: Iterable[tuple[str, Any]]) -> Record:
     return where, fields
 
 
-def _read_delimited(path: Path, known_columns: Collection[str]) -> Iterator[Record]:
+def _read_delimited(path: Path, known_columns: Collection[str], needed: int) -> Iterator[Record]:
     try:
         lines = io.StringIO(path.read_bytes().decode("utf-8-sig"), newline=None).readlines()
     except UnicodeDecodeError as error:
         number = error.object[: error.start].count(b"\n") + 1
         raise InputError(f"{path}:{number}: not UTF-8 text; save the file as UTF-8") from None
-    skipped, delimiter = _find_header(path, lines, known_columns)
+    skipped, delimiter = _find_header(path, lines, known_columns, needed)
     # No cell is longer than its file, and texts have a limit of their own.
     csv.field_size_limit(max(csv.field_size_limit(), path.stat().st_size))
     reader = csv.reader(lines[skipped:], delimiter=delimiter, strict=True, skipinitialspace=True)
     header = next(reader)
-    needed = max(index for index, name in enumerate(header, 1) if name.strip())
+    width = max(index for index, name in enumerate(header, 1) if name.strip())
     where = f"{path}:{skipped + reader.line_num + 1}"
     try:
         for cells in reader:
             if "".join(cells).strip() and cells != header:
-                if len(cells) < needed or "".join(cells[needed:]).strip():
+                if len(cells) < width or "".join(cells[width:]).strip():
                     raise InputError(
-                        f"{where}: {len(cells)} cells under {needed} columns; "
+                        f"{where}: {len(cells)} cells under {width} columns; "
                         f"a text that holds {delimiter!r} must be in double quotes"
                     )
                 yield _named(where, zip(header, cells, strict=False))
@@ -118,10 +118,12 @@ def _read_delimited(path: Path, known_columns: Collection[str]) -> Iterator[Reco
         raise InputError(f"{where}: a quotation mark is out of place ({error})") from None
 
 
-def _find_header(path: Path, lines: list[str], known_columns: Collection[str]) -> tuple[int, str]:
+def _find_header(
+    path: Path, lines: list[str], known_columns: Collection[str], needed: int
+) -> tuple[int, str]:
     for number, line in enumerate(lines):
         for delimiter in ",\t;|":
             names = {name.strip().strip('"').strip().lower() for name in line.split(delimiter)}
-            if len(names.intersection(known_columns)) >= 2:
+            if len(names.intersection(known_columns)) >= needed:
                 return number, delimiter
-    raise InputError(f"{path}: no header names two of the columns {', '.join(known_columns)}")
+    raise InputError(f"{path}: no header names {needed} of the columns {', '.join(known_columns)}")

@@ -1,4 +1,4 @@
-"""Bring the input files into one folder, from another folder or from a list of addresses."""
+"""Bring the input files into one folder, from another folder, a table or a list of addresses."""
 
 import hashlib
 import shutil
@@ -8,12 +8,18 @@ import pooch
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from ruamel.yaml import YAML, YAMLError
 
-from ecqa.data.files import ANNOTATION_FILE, OMCS_FILE, QUESTION_FILES, SPLIT_FILES
+from ecqa.data.files import (
+    ANNOTATION_FILE,
+    OFFICIAL_FILES,
+    QUESTION_FILES,
+    TABLE_SUFFIXES,
+    fact_files,
+    joined_files,
+)
 from ecqa.errors import InputError
 from ecqa.locations import cache_folder
 
-_REQUIRED = (*QUESTION_FILES, ANNOTATION_FILE, OMCS_FILE)
-_KNOWN = (*_REQUIRED, *SPLIT_FILES.values())
+_REQUIRED = (QUESTION_FILES[0], ANNOTATION_FILE)
 
 
 class Address(BaseModel):
@@ -25,11 +31,20 @@ class Address(BaseModel):
 
 def fetch(source: Path, destination: Path) -> None:
     if source.is_dir():
-        found = {name: source / name for name in _KNOWN if (source / name).is_file()}
+        own = [path.name for path in (*joined_files(source), *fact_files(source))]
+        names = [name for name in OFFICIAL_FILES if (source / name).is_file()] + own
+        found = {name: source / name for name in names}
+        complete = bool(joined_files(source))
+    elif source.suffix.lower() in TABLE_SUFFIXES:
+        found, complete = {source.name: source}, True
     else:
         found = {name: _download(address) for name, address in read_addresses(source).items()}
-    if missing := [name for name in _REQUIRED if name not in found]:
-        raise InputError(f"{source}: the data source lacks {', '.join(missing)}")
+        complete = False
+    if not complete and (missing := [name for name in _REQUIRED if name not in found]):
+        raise InputError(
+            f"{source}: the data source lacks {', '.join(missing)}, "
+            "and has no CSV, TSV or Parquet table of questions"
+        )
     for name, path in found.items():
         (destination / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, destination / name)
@@ -41,8 +56,8 @@ def read_addresses(path: Path) -> dict[str, Address]:
     except (OSError, YAMLError, ValidationError) as error:
         raise InputError(f"{path}: neither a folder nor a list of addresses: {error}") from None
     for name, address in addresses.items():
-        if name not in _KNOWN:
-            raise InputError(f"{path}: {name} is not one of {', '.join(_KNOWN)}")
+        if name not in OFFICIAL_FILES:
+            raise InputError(f"{path}: {name} is not one of {', '.join(OFFICIAL_FILES)}")
         if not (address.sha256 or address.git_blob):
             raise InputError(f"{path}: {name} needs a sha256 or a git_blob checksum")
     return addresses

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import polars as pl
 
+from ecqa.data.limits import MAX_PROPERTIES, MAX_SCORED_CHARACTERS
 from ecqa.data.records import Record, flag_in, read_records, text_in, texts_in
 from ecqa.data.text import clean
 from ecqa.errors import InputError
 from ecqa.scoring.rows import Question, Texts, cleaned
 
-MAX_PROPERTIES = 100
 _REFERENCE_COLUMNS = ("references", "reference")
 _COLUMNS = ("id", "choice", "properties", "explanation", *_REFERENCE_COLUMNS)
 
@@ -61,7 +61,12 @@ def read_entries(path: Path) -> Entries:
             return None
         if name not in record[1]:
             raise InputError(f"{record[0]}: `{name}` is missing")
-        found = cleaned([text_in(record, name)] if free_flow else texts_in(record, name), free_flow)
+        raw = [text_in(record, name)] if free_flow else texts_in(record, name)
+        if (longest := max(map(len, raw), default=0)) > MAX_SCORED_CHARACTERS:
+            raise InputError(
+                f"{record[0]}: a text of {longest} characters; the limit is {MAX_SCORED_CHARACTERS}"
+            )
+        found = cleaned(raw, free_flow)
         if len(found) > MAX_PROPERTIES:
             raise InputError(f"{record[0]}: {len(found)} properties; the limit is {MAX_PROPERTIES}")
         return found

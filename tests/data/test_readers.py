@@ -3,7 +3,7 @@ import shutil
 import polars as pl
 import pytest
 
-from ecqa.data.omcs import read_facts
+from ecqa.data.omcs import read_omcs
 from ecqa.data.questions import read_questions
 from ecqa.data.tables import CORPUS, QUESTIONS
 from ecqa.errors import InputError
@@ -55,7 +55,7 @@ def test_published_splits_and_what_they_drop(folder):
         ("ecqa.jsonl", lambda s: s.replace("sample-002", "x"), r"ecqa.jsonl:2: no question"),
         ("ecqa.jsonl", lambda s: s.replace("sample-002", "sample-001"), r":2: .* different record"),
         ("ecqa.jsonl", lambda s: s.replace("negatives", "neg"), r":1: negatives"),
-        ("ecqa.jsonl", lambda s: "", r"train split has no annotated question"),
+        ("ecqa.jsonl", lambda s: "", r"ecqa.jsonl: it has no annotations"),
         ("dev_rand_split.jsonl", lambda s: s.replace('Key": "', 'Key": "Z'), r":1: .* not among"),
     ],
 )
@@ -65,7 +65,8 @@ def test_bad_input_names_its_file_and_line(folder, name, change, message):
         read_questions(folder, "corrected")
 
 
-def test_omcs_oddities(tmp_path):
+@pytest.mark.parametrize("ending", ["\n", "\t\r\n"])
+def test_omcs_oddities(tmp_path, ending):
     rows = [
         ('A "stray quote', "en"),
         ("a\ttab", "en"),
@@ -74,22 +75,22 @@ def test_omcs_oddities(tmp_path):
         ("word " * 20, "en"),
         ("?!", "en"),
     ]
-    lines = "".join(f"1\t{text}\t2\t2009\t{language}\t3\t1\n" for text, language in rows)
-    (tmp_path / "omcs").write_text(f"{HEADER}{lines}(6 rows)\n")
-    facts, dropped = read_facts(tmp_path / "omcs", "corrected")
-    assert facts["text"].to_list() == ['a "stray quote', "a line break", "a tab"]
+    lines = "".join(f"1\t{text}\t2\t2009\t{language}\t3\t1{ending}" for text, language in rows)
+    (tmp_path / "omcs").write_text(f"{HEADER.strip()}{ending}{lines}(6 rows)\n")
+    facts, dropped = read_omcs(tmp_path / "omcs", "corrected")
+    assert sorted(facts) == ['a "stray quote', "a line break", "a tab"]
     assert dropped == {"facts not in English": 1, "facts not of 1 to 19 words": 2}
 
 
 def test_a_cut_off_omcs_row_is_an_error(tmp_path):
     (tmp_path / "omcs").write_text(f"{HEADER}1\ta cat")
     with pytest.raises(InputError, match="omcs:2: the row is cut off"):
-        read_facts(tmp_path / "omcs", "corrected")
+        read_omcs(tmp_path / "omcs", "corrected")
 
 
 def test_every_row_of_real_omcs_is_kept_or_counted(shared):
     path = shared / "data-forms" / "omcs-excerpt.txt"
-    facts, dropped = read_facts(path, "corrected")
+    facts, dropped = read_omcs(path, "corrected")
     assert len(facts) + sum(dropped.values()) == path.read_bytes().count(b"\n") - 1
 
 

@@ -11,10 +11,15 @@ from ecqa.data.sources import fetch, read_addresses
 from ecqa.errors import InputError
 
 
+class Handler(SimpleHTTPRequestHandler):
+    def copyfile(self, source, outputfile):
+        outputfile.write(source.read(100 if self.path.endswith("?interrupted") else -1))
+
+
 @pytest.fixture
 def addresses(sample, empty_cache):
     empty_cache()
-    handler = partial(SimpleHTTPRequestHandler, directory=sample)
+    handler = partial(Handler, directory=sample)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         listed = {
@@ -48,6 +53,7 @@ def test_downloads_equal_their_originals(addresses, sample, tmp_path):
         ("dev_rand_split.jsonl", "sha256", lambda digest: digest[::-1], "does not match"),
         ("ecqa.jsonl", "git_blob", lambda digest: digest[::-1], "git blob id"),
         ("ecqa.jsonl", "url", lambda url: f"{url}.gone", "404"),
+        ("ecqa.jsonl", "url", lambda url: f"{url}?interrupted", "the download failed"),
         ("ecqa.jsonl", "git_blob", lambda _: None, "needs a sha256"),
     ],
 )
@@ -65,8 +71,8 @@ def test_an_incomplete_folder_does_not_fall_back(tmp_path):
 
 def test_official_checksums_are_those_of_the_unchanged_files(shared, sample):
     official = read_addresses(sample.parents[1] / "official.yaml")
-    unchanged = [name for name in official if "split" in name]
-    assert len(unchanged) == 5
+    unchanged = [name for name in official if "split" in name or "cose" in name]
+    assert len(unchanged) == 7
     for name in unchanged:
         content = (shared / "data" / name).read_bytes()
         assert hashlib.sha256(content).hexdigest() == official[name].sha256
