@@ -34,14 +34,15 @@ stages:
     cmd: python -m stages.check_metrics ${item.p}
     params: ["${item.p}.score.metrics", "${item.p}.score.sts_model"]
     deps: [
-      stages/check_metrics.py, stages/checking.py, ecqa/data/files.py, ecqa/data/lines.py,
-      ecqa/data/matching.py, ecqa/data/questions.py, ecqa/data/splits.py, ecqa/data/tables.py,
-      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/scoring/cache.py, ecqa/scoring/cider.py, ecqa/scoring/jars.py, ecqa/scoring/java.py,
-      ecqa/scoring/matched.py, ecqa/scoring/matching.py, ecqa/scoring/meteor.py,
-      ecqa/scoring/metrics.py, ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py,
-      ecqa/scoring/rouge.py, ecqa/scoring/rows.py, ecqa/scoring/similarity.py,
-      ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      stages/check_metrics.py, stages/checking.py, ecqa/data/files.py, ecqa/data/items.py,
+      ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py, ecqa/data/matching.py,
+      ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py, ecqa/scoring/jars.py,
+      ecqa/scoring/java.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
+      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
+      ecqa/scoring/novel_terms.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
+      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
       ]
     outs:
       - data/${item.p}/checks/metrics
@@ -68,14 +69,16 @@ stages:
       - data/${item.p}/raw
 
   ingest:
-    desc: Join CommonsenseQA with ECQA and split it, and read OMCS.
+    desc: Join CommonsenseQA with ECQA and split it, and read the facts.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.ingest ${item.p}
     params: ["${item.p}.data.protocol", "${item.p}.data.split_seed"]
     deps: [
       "data/${item.p}/raw",
-      stages/ingest.py, stages/counts.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/omcs.py,
-      ecqa/data/questions.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py,
+      stages/ingest.py, stages/counts.py, ecqa/data/facts.py, ecqa/data/files.py,
+      ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py,
+      ecqa/data/official.py, ecqa/data/omcs.py, ecqa/data/questions.py, ecqa/data/records.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py,
       ]
     outs:
       - data/${item.p}/questions.parquet
@@ -96,6 +99,23 @@ stages:
       - data/${item.p}/tuples.parquet
       - data/${item.p}/free_flow.parquet
       - data/${item.p}/dropped/match.json
+
+  analyse:
+    desc: Describe the data set (Tables 3, 4 and 19, Figures 1 and 2).
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.analyse ${item.p}
+    params: ["${item.p}.data.split_seed"]
+    deps: [
+      "data/${item.p}/raw",
+      stages/analyse.py, ecqa/analysis/information.py, ecqa/analysis/overlaps.py,
+      ecqa/analysis/sizes.py, ecqa/data/corpora.py, ecqa/data/files.py, ecqa/data/items.py,
+      ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py, ecqa/data/matching.py,
+      ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/data/text.py, ecqa/scoring/cache.py, ecqa/scoring/rouge.py,
+      ecqa/scoring/similarity.py,
+      ]
+    outs:
+      - data/${item.p}/analysis.json
 
   build_corpora:
     desc: Build the gold and silver corpora, and list the queries.
@@ -324,8 +344,8 @@ stages:
       ]
     deps: [
       "data/${item.p}/free_flow.parquet",
-      stages/train_xgf.py, stages/launching.py, stages/resuming.py, stages/tuning.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
+      stages/train_xgf.py, stages/free_flow.py, stages/launching.py, stages/resuming.py,
+      stages/tuning.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
       ecqa/generation/loss.py, ecqa/generation/packing.py, ecqa/generation/templates.py,
       ecqa/generation/tuning.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
       ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
@@ -347,11 +367,11 @@ stages:
       ]
     deps: [
       "data/${item.p}/free_flow.parquet", "data/${item.p}/models/xgf-i",
-      stages/decode_xgf.py, stages/generating.py, stages/launching.py, stages/resuming.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
-      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/sampling.py,
-      ecqa/generation/templates.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
-      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
+      stages/decode_xgf.py, stages/free_flow.py, stages/generating.py, stages/launching.py,
+      stages/resuming.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py,
+      ecqa/generation/decoding.py, ecqa/generation/generator.py, ecqa/generation/predictions.py,
+      ecqa/generation/sampling.py, ecqa/generation/templates.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/predictions/xgf-i.parquet
@@ -366,8 +386,8 @@ stages:
       ]
     deps: [
       "data/${item.p}/free_flow.parquet", "data/${item.p}/tuples.parquet",
-      stages/train_xgf.py, stages/launching.py, stages/resuming.py, stages/tuning.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
+      stages/train_xgf.py, stages/free_flow.py, stages/launching.py, stages/resuming.py,
+      stages/tuning.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
       ecqa/generation/loss.py, ecqa/generation/packing.py, ecqa/generation/templates.py,
       ecqa/generation/tuning.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
       ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
@@ -409,8 +429,8 @@ stages:
     deps: [
       "data/${item.p}/free_flow.parquet", "data/${item.p}/xgp_for_training.parquet",
       "data/${item.p}/models/xgf-ii-gold",
-      stages/train_xgf.py, stages/launching.py, stages/resuming.py, stages/tuning.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
+      stages/train_xgf.py, stages/free_flow.py, stages/launching.py, stages/resuming.py,
+      stages/tuning.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/generation/generator.py,
       ecqa/generation/loss.py, ecqa/generation/packing.py, ecqa/generation/templates.py,
       ecqa/generation/tuning.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
       ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
@@ -433,11 +453,11 @@ stages:
     deps: [
       "data/${item.p}/free_flow.parquet", "data/${item.p}/models/xgf-ii",
       "data/${item.p}/predictions/xgp.parquet",
-      stages/decode_xgf.py, stages/generating.py, stages/launching.py, stages/resuming.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py, ecqa/generation/decoding.py,
-      ecqa/generation/generator.py, ecqa/generation/predictions.py, ecqa/generation/sampling.py,
-      ecqa/generation/templates.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
-      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
+      stages/decode_xgf.py, stages/free_flow.py, stages/generating.py, stages/launching.py,
+      stages/resuming.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py,
+      ecqa/generation/decoding.py, ecqa/generation/generator.py, ecqa/generation/predictions.py,
+      ecqa/generation/sampling.py, ecqa/generation/templates.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
       ]
     outs:
       - data/${item.p}/predictions/xgf-ii.parquet
@@ -451,9 +471,10 @@ stages:
     params: ["${item.p}.eval.split"]
     deps: [
       "data/${item.p}/tuples.parquet", ecqa/scoring/novel_terms.tsv,
-      stages/write_controls.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/matching.py,
-      ecqa/data/questions.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py,
-      ecqa/data/text.py, ecqa/scoring/controls.py, ecqa/scoring/novel_terms.py,
+      stages/write_controls.py, ecqa/data/files.py, ecqa/data/items.py, ecqa/data/joined.py,
+      ecqa/data/limits.py, ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/official.py,
+      ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/terms.py, ecqa/data/text.py, ecqa/scoring/controls.py, ecqa/scoring/novel_terms.py,
       ecqa/scoring/rows.py,
       ]
     outs:
@@ -498,16 +519,17 @@ stages:
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/predictions/${item.system}.parquet",
       ecqa/scoring/novel_terms.tsv,
-      stages/score.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/matching.py,
-      ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/splits.py, ecqa/data/tables.py,
-      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/report/metrics_file.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py,
-      ecqa/scoring/desiderata.py, ecqa/scoring/files.py, ecqa/scoring/jars.py, ecqa/scoring/java.py,
-      ecqa/scoring/joining.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
-      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
-      ecqa/scoring/novel_terms.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py,
-      ecqa/scoring/rows.py, ecqa/scoring/similarity.py, ecqa/scoring/spice.py,
-      ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
+      stages/score.py, stages/free_flow.py, stages/scoring.py, ecqa/data/files.py,
+      ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py,
+      ecqa/data/matching.py, ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
+      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
+      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
+      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
+      ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py, ecqa/scoring/results.py,
+      ecqa/scoring/rouge.py, ecqa/scoring/rows.py, ecqa/scoring/similarity.py,
+      ecqa/scoring/spice.py, ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
       ]
     outs:
       - data/${item.p}/scores/${item.system}.json
@@ -526,16 +548,17 @@ stages:
       "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
       "data/${item.p}/predictions/${item.system}.parquet", ecqa/scoring/MeteorDriver.java,
       ecqa/scoring/SpiceDriver.java, ecqa/scoring/novel_terms.tsv,
-      stages/score.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/matching.py,
-      ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/splits.py, ecqa/data/tables.py,
-      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/report/metrics_file.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py,
-      ecqa/scoring/desiderata.py, ecqa/scoring/files.py, ecqa/scoring/jars.py, ecqa/scoring/java.py,
-      ecqa/scoring/joining.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
-      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
-      ecqa/scoring/novel_terms.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py,
-      ecqa/scoring/rows.py, ecqa/scoring/similarity.py, ecqa/scoring/spice.py,
-      ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
+      stages/score.py, stages/free_flow.py, stages/scoring.py, ecqa/data/files.py,
+      ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py,
+      ecqa/data/matching.py, ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
+      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
+      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
+      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
+      ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py, ecqa/scoring/results.py,
+      ecqa/scoring/rouge.py, ecqa/scoring/rows.py, ecqa/scoring/similarity.py,
+      ecqa/scoring/spice.py, ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
       ]
     outs:
       - data/${item.p}/scores/${item.system}.json
@@ -555,16 +578,17 @@ stages:
       "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
       "data/${item.p}/predictions/${item.system}.parquet", ecqa/scoring/MeteorDriver.java,
       ecqa/scoring/SpiceDriver.java, ecqa/scoring/novel_terms.tsv,
-      stages/score.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/matching.py,
-      ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/splits.py, ecqa/data/tables.py,
-      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/report/metrics_file.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py,
-      ecqa/scoring/desiderata.py, ecqa/scoring/files.py, ecqa/scoring/jars.py, ecqa/scoring/java.py,
-      ecqa/scoring/joining.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
-      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
-      ecqa/scoring/novel_terms.py, ecqa/scoring/results.py, ecqa/scoring/rouge.py,
-      ecqa/scoring/rows.py, ecqa/scoring/similarity.py, ecqa/scoring/spice.py,
-      ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
+      stages/score.py, stages/free_flow.py, stages/scoring.py, ecqa/data/files.py,
+      ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py,
+      ecqa/data/matching.py, ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
+      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
+      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
+      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
+      ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py, ecqa/scoring/results.py,
+      ecqa/scoring/rouge.py, ecqa/scoring/rows.py, ecqa/scoring/similarity.py,
+      ecqa/scoring/spice.py, ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
       ]
     outs:
       - data/${item.p}/scores/${item.system}.json
@@ -576,15 +600,62 @@ stages:
     params: ["${item.p}.eval.split"]
     deps: [
       "data/${item.p}/scores", "data/${item.p}/raw", "data/${item.p}/facts.parquet",
-      "data/${item.p}/dropped",
-      stages/publish_scores.py, ecqa/data/files.py, ecqa/data/lines.py, ecqa/data/matching.py,
-      ecqa/data/questions.py, ecqa/data/sources.py, ecqa/data/splits.py, ecqa/data/tables.py,
-      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/report/markdown.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py, ecqa/scoring/jars.py,
-      ecqa/scoring/java.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
-      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
-      ecqa/scoring/novel_terms.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
-      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      "data/${item.p}/dropped", "data/${item.p}/analysis.json",
+      stages/publish_scores.py, ecqa/data/files.py, ecqa/data/items.py, ecqa/data/joined.py,
+      ecqa/data/limits.py, ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/official.py,
+      ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/sources.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py, ecqa/data/writing.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/markdown.py, ecqa/scoring/cache.py,
+      ecqa/scoring/cider.py, ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/matched.py,
+      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
+      ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py, ecqa/scoring/rouge.py,
+      ecqa/scoring/rows.py, ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
       ]
     outs:
       - metrics/${item.p}: {cache: false, persist: true}
+
+  # ---- For readers
+
+  describe_systems:
+    desc: Tell `ecqa explain` what was trained, and what did best on val.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.describe_systems ${item.p}
+    params: [
+      "${item.p}.precision", "${item.p}.data.protocol", "${item.p}.retrieval", "${item.p}.decoding",
+      ]
+    deps: [
+      "data/${item.p}/raw", "data/${item.p}/curves",
+      stages/describe_systems.py, ecqa/data/files.py, ecqa/data/text.py,
+      ecqa/explaining/manifest.py,
+      ]
+    outs:
+      - data/${item.p}/explainer.json
+
+  write_report:
+    desc: Write the report, as one HTML page and as Markdown tables.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.write_report ${item.p}
+    params: [
+      "${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.precision", "${item.p}.score",
+      "${item.p}.ranker.model", "${item.p}.generator.model", "${item.p}.retrieval.air.vectors",
+      ]
+    deps: [
+      "data/${item.p}/questions.parquet", "data/${item.p}/tuples.parquet",
+      "data/${item.p}/free_flow.parquet", "data/${item.p}/analysis.json", "data/${item.p}/curves",
+      "data/${item.p}/rankings", "data/${item.p}/predictions", "metrics/${item.p}",
+      ecqa/report/report.html, ecqa/report/report.css, ecqa/report/report.js,
+      stages/write_report.py, stages/free_flow.py, stages/scoring.py, ecqa/data/files.py,
+      ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py,
+      ecqa/data/matching.py, ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py,
+      ecqa/data/sources.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py,
+      ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/browser.py,
+      ecqa/report/curves.py, ecqa/report/markdown.py, ecqa/report/page.py, ecqa/report/paper.py,
+      ecqa/report/plots.py, ecqa/report/tables.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py,
+      ecqa/scoring/files.py, ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py,
+      ecqa/scoring/matched.py, ecqa/scoring/matching.py, ecqa/scoring/meteor.py,
+      ecqa/scoring/metrics.py, ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py,
+      ecqa/scoring/rouge.py, ecqa/scoring/rows.py, ecqa/scoring/similarity.py,
+      ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      ]
+    outs:
+      - data/${item.p}/report

@@ -37,4 +37,6 @@ def _growth(read: Callable[[], float], work: Callable[[], object]) -> float:
     start, at_steps = read(), []
     with register_optimizer_step_post_hook(lambda *_: at_steps.append(read())):
         work()
-    return at_steps[-1] - at_steps[_SETTING_UP_STEPS - 1] if at_steps else read() - start
+    if len(at_steps) > _SETTING_UP_STEPS:
+        return at_steps[-1] - at_steps[_SETTING_UP_STEPS - 1]
+    return read() - start

@@ -16,7 +16,7 @@ _QUERIES, _DEPTH = 250, 50
 
 def main(setting: Setting) -> Figures:
     corpus = gold_corpus(setting.questions, "corrected")["text"].to_list()
-    queries = queries_of(setting.tuples("val").sample(_QUERIES, seed=0))
+    queries = queries_of(setting.tuples("val").sample(setting.sized(_QUERIES), seed=0))
     ours, peer = BM25(corpus), BM25Okapi([text.split(" ") for text in corpus])
 
     def peer_tops() -> list[NDArray[np.float64]]:

@@ -27,7 +27,7 @@ def main(setting: Setting) -> Figures:
     # After the prompt's last marker, an untuned model would write nothing but line breaks.
     examples = [
         replace(example, prompt=example.prompt[:-1])
-        for example in property_examples(setting.tuples("val").head(_PROMPTS))
+        for example in property_examples(setting.tuples("val").head(setting.sized(_PROMPTS)))
     ]
     prompts = [list(e.opening + e.prompt) for e in generator.encode(examples)]
     end, tokenizer = generator.token(Marker.EOS), generator.tokenizer

@@ -32,7 +32,7 @@ _TRAIN_QUESTIONS, _VAL_QUESTIONS = 50, 12
 def main(setting: Setting) -> Figures:
     params, device = setting.params, find_device(setting.precision)
     tuples = setting.tuples("train")
-    train = property_examples(in_split(tuples, "train", _TRAIN_QUESTIONS))
+    train = property_examples(in_split(tuples, "train", setting.sized(_TRAIN_QUESTIONS)))
     val = property_examples(in_split(setting.tuples("val"), "val", _VAL_QUESTIONS))
     untuned = load_generator(_MODEL, find_device("fp32"), training=True)
     # The softmax is as wide as in a run on all of train.

@@ -28,7 +28,11 @@ Figures = Mapping[str, object]
 class Setting:
     data: Path
     precision: Literal["auto", "fp32"]
+    size: float
     params: Profile
+
+    def sized(self, count: int) -> int:
+        return max(1, round(count * self.size))
 
     @cached_property
     def questions(self) -> pl.DataFrame:
@@ -83,6 +87,7 @@ def run(benchmark: Callable[[Setting], Figures]) -> None:
     parser = ArgumentParser(description=sys.modules["__main__"].__doc__)
     parser.add_argument("--data", type=Path, default=fetched if fetched.is_dir() else shared)
     parser.add_argument("--precision", choices=("auto", "fp32"), default="auto")
+    parser.add_argument("--size", type=float, default=1, help="a factor on the amount of work")
     parser.add_argument("--json", action="store_true", help="print the line of JSON alone")
     options = parser.parse_args()
     try:
@@ -90,7 +95,8 @@ def run(benchmark: Callable[[Setting], Figures]) -> None:
             raise InputError("give a data folder with --data, or fetch one into data/cpu/raw")
         # The peers log to standard output.
         with redirect_stdout(sys.stderr):
-            figures = benchmark(Setting(options.data, options.precision, load_profile("cpu")))
+            params = load_profile("cpu")
+            figures = benchmark(Setting(options.data, options.precision, options.size, params))
     except InputError as error:
         sys.exit(f"error: {error}")
     if not options.json:

@@ -30,7 +30,7 @@ _TRAIN_QUESTIONS, _VAL_QUESTIONS = 200, 100
 
 def main(setting: Setting) -> Figures:
     params, device = setting.params.ranker, find_device(setting.precision)
-    train = in_split(setting.tuples("train"), "train", _TRAIN_QUESTIONS)
+    train = in_split(setting.tuples("train"), "train", setting.sized(_TRAIN_QUESTIONS))
     val = in_split(setting.tuples("val"), "val", _VAL_QUESTIONS)
     pairs = [pair for group in pairs_by_query(train) for pair in group]
     scratch = tempfile.TemporaryDirectory()

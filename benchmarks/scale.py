@@ -14,8 +14,8 @@ import polars as pl
 
 from benchmarks.harness import Figures, Setting, run
 from ecqa.data.corpora import gold_corpus
+from ecqa.data.facts import read_facts
 from ecqa.data.files import OMCS_FILE
-from ecqa.data.omcs import read_facts
 from ecqa.data.sources import fetch
 from ecqa.data.splits import in_split
 from ecqa.data.tables import CORPUS, RANKINGS, TUPLES
@@ -32,7 +32,7 @@ _ROOT = Path(__file__).parents[1]
 def main(setting: Setting) -> Figures:
     real = [
         *gold_corpus(setting.questions, "corrected")["text"],
-        *read_facts(setting.data / OMCS_FILE, "corrected")[0]["text"],
+        *read_facts(setting.data, "corrected")[0]["text"],
     ]
     with tempfile.TemporaryDirectory() as scratch:
         shutil.copy(_ROOT / "params.yaml", scratch)

@@ -3,7 +3,6 @@
 import os
 import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,12 +22,12 @@ Work = Callable[[], NDArray[np.float64]]
 
 
 def main(setting: Setting) -> Figures:
-    pairs, model = _pairs_of_bm25(setting)[:_PAIRS], setting.params.score.sts_model
+    pairs, model = _pairs_of_bm25(setting)[: setting.sized(_PAIRS)], setting.params.score.sts_model
 
     def ours(metric: Sts | Meteor) -> Work:
         def work() -> NDArray[np.float64]:
             with tempfile.TemporaryDirectory() as empty:
-                os.environ["ECQA_CACHE"] = str(Path(empty))
+                os.environ["ECQA_CACHE"] = empty
                 scores = metric.score(pairs)
             return np.array([scores[pair] for pair in pairs])
 

@@ -5,17 +5,22 @@ from typing import TYPE_CHECKING, Any
 from ecqa.errors import InputError
 
 if TYPE_CHECKING:
+    from ecqa.explaining.explainer import Explainer
     from ecqa.scoring.api import score
     from ecqa.scoring.calibration import calibrate
 
-__all__ = ["InputError", "calibrate", "score"]
+__all__ = ["Explainer", "InputError", "calibrate", "score"]
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, as every stage imports this package."""
     from importlib import import_module
 
-    modules = {"score": "ecqa.scoring.api", "calibrate": "ecqa.scoring.calibration"}
+    modules = {
+        "Explainer": "ecqa.explaining.explainer",
+        "score": "ecqa.scoring.api",
+        "calibrate": "ecqa.scoring.calibration",
+    }
     if name not in modules:
         raise AttributeError(f"module 'ecqa' has no attribute {name!r}")
     return getattr(import_module(modules[name]), name)

@@ -1,9 +1,11 @@
 """Put the scores into metrics/, with a record of how they were made, and show them."""
 
+import io
 import json
 import subprocess
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import pooch
 from ruamel.yaml import YAML
@@ -11,6 +13,7 @@ from ruamel.yaml import YAML
 from ecqa.data.files import OMCS_FILE
 from ecqa.data.sources import read_addresses
 from ecqa.data.tables import CORPUS
+from ecqa.data.writing import write_whole
 from ecqa.report.markdown import systems_table
 from stages.params import Profile
 from stages.run import run
@@ -21,17 +24,18 @@ _LIBRARIES = ("ecqa", "torch", "transformers", "sentence-transformers")
 
 def main(params: Profile, folder: Path) -> None:
     destination = Path("metrics", folder.name, "val" if params.eval.split == "val" else "")
-    destination.mkdir(parents=True, exist_ok=True)
     inputs = _checksums(folder / "raw")
     official_omcs = read_addresses(Path("data/official.yaml"))[OMCS_FILE].sha256
     facts = len(CORPUS.read(folder / "facts.parquet"))
 
-    systems = {}
+    systems, left_out = {}, []
     for path in sorted((folder / "scores").glob("*.json")):
-        systems[path.stem] = scores = json.loads(path.read_text())
-        if inputs[OMCS_FILE] != official_omcs and path.name.startswith(_USERS_OF_OMCS):
+        if not (scores := json.loads(path.read_text())):
+            left_out.append(path.stem)
+            continue
+        if inputs.get(OMCS_FILE) != official_omcs and path.name.startswith(_USERS_OF_OMCS):
             scores["stand_in"] = f"{facts} facts in place of the official OMCS file"
-        (destination / path.name).write_text(json.dumps(scores, indent=2) + "\n")
+        systems[path.stem] = scores
 
     commit = subprocess.run(["git", "rev-parse", "HEAD"], capture_output=True, text=True).stdout
     record = {
@@ -45,8 +49,25 @@ def main(params: Profile, folder: Path) -> None:
         },
         "params": params.model_dump(),
     }
-    YAML().dump(record, destination / "run.yaml")
+    files = {
+        f"{name}.json": json.dumps(scores, indent=2) + "\n" for name, scores in systems.items()
+    }
+    files["run.yaml"] = _yaml(record)
+    files["dataset.yaml"] = _yaml(json.loads((folder / "analysis.json").read_text()))
+    write_whole({destination / name: text for name, text in files.items()})
     print(systems_table(systems))
+    if left_out:
+        print(f"\nLeft out, as the data has no free-flow text: {', '.join(left_out)}")
+    # What remains of these came from other data.
+    for name in left_out:
+        (destination / f"{name}.json").unlink(missing_ok=True)
+
+
+def _yaml(content: dict[str, Any]) -> str:
+    yaml, text = YAML(), io.StringIO()
+    yaml.default_flow_style = None
+    yaml.dump(content, text)
+    return text.getvalue()
 
 
 def _checksums(folder: Path) -> dict[str, str]:

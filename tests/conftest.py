@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -44,7 +45,16 @@ def java():
     try:
         return find_java()
     except InputError as error:
-        (pytest.fail if os.environ.get("ECQA_REQUIRE_JAVA") else pytest.skip)(str(error))
+        lacking(str(error))
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    return shutil.which("chromium") or lacking("no chromium on the PATH")
+
+
+def lacking(reason):
+    (pytest.fail if os.environ.get("ECQA_REQUIRE_PROGRAMS") else pytest.skip)(reason)
 
 
 @pytest.fixture(scope="session")

@@ -9,20 +9,94 @@ from typing import Annotated, Literal
 
 from cyclopts import App, Parameter
 
+from ecqa.cli.project import lay_out
 from ecqa.data.text import Protocol
 from ecqa.errors import InputError
+from ecqa.progress import notify
 from ecqa.report.row_scores import check_destination, write_row_scores
-from ecqa.report.terminal import print_calibrations, print_results
+from ecqa.report.terminal import print_calibrations, print_explanations, print_results
 from ecqa.scoring import api, calibration
 from ecqa.scoring.metrics import STS_MODEL
 
 app = App(
     name="ecqa",
-    help="Score explanations of multiple-choice commonsense questions.",
+    help="Explain multiple-choice commonsense questions, and score explanations.",
     version=lambda: version("ecqa"),
     default_parameter=Parameter(negative=()),
 )
 Json = Annotated[bool, Parameter(name="--json")]
+
+
+@app.command
+def explain(
+    question: str | None = None,
+    /,
+    *,
+    choice: Annotated[list[str] | None, Parameter(alias="-c")] = None,
+    answer: Annotated[str | None, Parameter(alias="-a")] = None,
+    file: Path | None = None,
+    system: list[str] | None = None,
+    models: Path | None = None,
+    as_json: Json = False,
+) -> None:
+    """Say why the answer is right and each other choice wrong, with the trained models.
+
+    Parameters
+    ----------
+    question
+        The question's text.
+    choice
+        One choice. Repeat it for each, 2 to 10 times.
+    answer
+        The right choice, or its label: A for the first.
+    file
+        Questions in place of the above: JSON Lines, CSV, TSV or Parquet, with `question`, `choices`
+        and `answer`.
+    system
+        One for the properties, such as silver-dense-topk, or for the paragraph, such as xgf-ii.
+        Repeat it for both. By default, the generators with the best loss on val.
+    models
+        A profile's folder. By default the first that is trained of data/paper, data/cpu and
+        data/sample.
+    as_json
+        Print JSON and nothing else.
+    """
+    from ecqa.explaining.asked import question_of, read_asked
+    from ecqa.explaining.manifest import find_models
+
+    if file and not (question or choice or answer):
+        asked = read_asked(file)
+    elif question and choice and answer and not file:
+        asked = [question_of(question, choice, answer)]
+    else:
+        raise InputError("give a question with its choices (-c) and --answer, or else a --file")
+    folder, _ = find_models(models)
+    notify(f"Loading the models in {folder}")
+    # Only now, as torch takes seconds to import.
+    from ecqa.explaining.explainer import Explainer
+
+    explanations = Explainer(folder, system or ()).explain_all(asked)
+    if as_json:
+        records = list(map(asdict, explanations))
+        print(json.dumps(records if file else records[0], indent=2))
+    else:
+        print_explanations(explanations)
+
+
+@app.command
+def init(folder: Path, /) -> None:
+    """Lay out a DVC project of the pipeline. It never overwrites a file.
+
+    Parameters
+    ----------
+    folder
+        Where to put it.
+    """
+    lay_out(folder)
+    print(
+        f"The project is in {folder}. There, `dvc repro` runs the sample.\n"
+        "Commit its files with git before the first `dvc exp run`."
+    )
 
 
 @app.command

@@ -1,12 +1,14 @@
 """Fill the result tables in the README and docs/ from metrics/: `python -m ecqa.report.docs`."""
 
-import json
 import re
 from pathlib import Path
 
-from ecqa.report.markdown import Systems, label, stand_in_notes, systems_table, table
+from ruamel.yaml import YAML
+
+from ecqa.report.markdown import Systems, label, read_systems, stand_in_notes, systems_table, table
 from ecqa.report.metrics_file import metrics_of
 from ecqa.report.paper import AUTHORS_NAMES, PAPER
+from ecqa.report.tables import dataset_tables
 from ecqa.scoring.metrics import METRICS
 
 _SLOT = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -22,16 +24,17 @@ def filled_pages(root: Path) -> dict[Path, str]:
 
 
 def _tables(folder: Path) -> dict[str, str]:
-    cpu, released = _read(folder / "cpu"), _read(folder / "cpu-released")
+    cpu, released = read_systems(folder / "cpu"), read_systems(folder / "cpu-released")
     authors = {
         AUTHORS_NAMES.get(system["name"], system["name"]): metrics_of(system)
-        for file in _read(folder / "authors").values()
+        for file in read_systems(folder / "authors").values()
         for system in file["systems"]
     }
     main = _only(cpu, *PAPER, "control-echo", "control-echo-free-flow")
     gold = {name: scores for name, scores in main.items() if "exact" in scores}
     properties = {name: s for name, s in main.items() if "right" in s and name not in gold}
     free_flow = {name: scores for name, scores in main.items() if "right" not in scores}
+    analysis = YAML().load(folder / "cpu" / "dataset.yaml")
     return {
         "gold": systems_table(gold, paper=PAPER),
         "released": systems_table(released, ["exact"], PAPER, intervals=True),
@@ -40,6 +43,7 @@ def _tables(folder: Path) -> dict[str, str]:
         "details": _details(main),
         "authors": systems_table(authors, paper=PAPER),
         "controls": _controls(cpu, authors),
+        **{name: found.markdown() for name, found in dataset_tables(analysis).items()},
     }
 
 
@@ -74,10 +78,6 @@ def _marked(score: float | None, limit: float) -> str:
     if score is None:
         return ""
     return f"**{score:.1f}**" if score >= limit else f"{score:.1f}"
-
-
-def _read(folder: Path) -> Systems:
-    return {path.stem: json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))}
 
 
 def _only(systems: Systems, *names: str) -> Systems:

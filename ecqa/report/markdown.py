@@ -1,11 +1,17 @@
 """Markdown tables of the files in metrics/."""
 
+import json
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from ecqa.scoring.metrics import METRICS
 
 Systems = Mapping[str, Mapping[str, Any]]
+
+
+def read_systems(folder: Path) -> Systems:
+    return {path.stem: json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))}
 
 
 def systems_table(

@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from ecqa.data.writing import write_whole
 from ecqa.errors import InputError
 from ecqa.scoring.results import Result
 from ecqa.scoring.statistics import percent
@@ -23,11 +24,7 @@ def check_destination(path: Path, inputs: Iterable[Path]) -> None:
 
 def write_row_scores(results: Iterable[Result], path: Path) -> None:
     lines = (json.dumps(record) + "\n" for result in results for record in _records(result))
-    try:
-        with path.open("w") as file:
-            file.writelines(lines)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
+    write_whole({path: "".join(lines)})
 
 
 def _records(result: Result) -> Iterator[dict[str, Any]]:

@@ -1,11 +1,14 @@
 """Results for a person at a terminal."""
 
+import re
+import textwrap
 from collections.abc import Mapping, Sequence
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from ecqa.explaining.explanation import Explanation
 from ecqa.scoring.calibration import Calibration
 from ecqa.scoring.results import Comparison, Result
 from ecqa.scoring.statistics import Estimate
@@ -46,6 +49,25 @@ def print_calibrations(calibrations: Mapping[str, Calibration]) -> None:
         }
     )
     print(*(c.signature for c in found), sep="\n")
+
+
+def print_explanations(explanations: Sequence[Explanation]) -> None:
+    lines = []
+    for explained in explanations:
+        lines += [explained.question, ""]
+        for choice in explained.choices:
+            lines.append(
+                f"{choice.label}. {choice.text} ({'right' if choice.correct else 'wrong'})"
+            )
+            for found in choice.properties:
+                origin = f"  [{found.source}, {found.score:.2f}]" if found.source else ""
+                lines.append(f"   - {found.text}{origin}")
+        if explained.explanation is not None:
+            lines += ["", *textwrap.wrap(explained.explanation, 100)]
+        lines.append("")
+    lines.append(f"By {' and '.join(explanations[0].systems)}. They can be wrong.")
+    # Text from a file or a model must not steer the terminal.
+    print(*(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines), sep="\n")
 
 
 def _print_table(columns: Mapping[str, Sequence[str]]) -> None:

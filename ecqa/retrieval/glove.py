@@ -10,9 +10,9 @@ from ecqa.errors import InputError
 from ecqa.retrieval.vectors import Block
 
 
-def read_glove(path: Path, terms: Collection[str]) -> Block:
-    """Unit vectors for those of the terms that the file has."""
-    wanted, found, width = set(terms), {}, 0
+def read_glove(path: Path, terms: Collection[str] | None) -> Block:
+    """Unit vectors for those of the terms that the file has, or with None for all its words."""
+    wanted, found, width = set(terms or ()), {}, 0
     for where, line in read_lines(path):
         fields = line.replace("\t", " ").rstrip().split(" ")
         if not width and len(fields) == 2 and all(map(str.isdigit, fields)):
@@ -26,7 +26,7 @@ def read_glove(path: Path, terms: Collection[str]) -> Block:
             vector = np.array(fields[-width:], np.float32)
         except ValueError:
             raise InputError(f"{where}: expected a word and {width} numbers") from None
-        if word in wanted and vector.any():
+        if (terms is None or word in wanted) and vector.any():
             found[word] = vector / np.linalg.norm(vector)
     if not width or (wanted and not found):
         raise InputError(f"{path}: it has a vector for none of the terms")

@@ -67,3 +67,10 @@ def test_calibrate(run, tmp_path):
     (tmp_path / "pairs.csv").write_text("prediction,reference,similar\na,a,1\na,b,0\n")
     done = run("calibrate", "pairs.csv", "--metric", "rouge", "--json")
     assert json.loads(done.stdout)["metrics"]["rouge"]["tau"] == 0.5
+
+
+def test_explain_without_models_says_how_to_make_them(run):
+    done = run("explain", "Why?", "-c", "x", "-c", "y", "--answer", "x")
+    assert done.returncode == 1
+    assert "no trained models in data/paper, data/cpu, data/sample. `dvc exp run" in done.stderr
+    assert "| torch" not in done.stderr

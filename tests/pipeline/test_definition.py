@@ -1,5 +1,7 @@
 import re
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,6 +20,14 @@ code_deps = runpy.run_path(str(Path(__file__).with_name("code_deps.py")))["code_
 def test_a_stage_depends_on_just_the_modules_that_it_imports(name):
     module = re.match(r"python -m (\S+)", STAGES[name]["cmd"])[1]
     assert {dep for dep in STAGES[name]["deps"] if dep.endswith(".py")} == code_deps(module)
+
+
+def test_a_stage_that_needs_no_model_does_not_import_torch():
+    modules = {re.match(r"python -m (\S+)", stage["cmd"])[1] for stage in STAGES.values()}
+    light = [name for name in modules if not re.search("train|decode|encode|check_models", name)]
+    program = f"import sys, {', '.join(light)}; sys.exit('torch' in sys.modules)"
+    assert len(light) > 10
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)
 
 
 def test_the_paper_profile_is_the_papers():

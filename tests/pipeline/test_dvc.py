@@ -1,18 +1,15 @@
-"""Real dvc on a copy of the project, with the sample profile made smaller."""
+"""What reruns, and what does not."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
-import sys
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from ruamel.yaml import YAML
 
-ROOT = Path(__file__).parents[2]
+from ecqa import Explainer
+
+AFTER_SCORING = {"publish_scores", "write_report"}
 SYSTEMS = {
     *(
         f"{c}-{r}-{s}"
@@ -24,102 +21,8 @@ SYSTEMS = {
 }
 
 
-@dataclass
-class Project:
-    root: Path
-
-    def run(self, *command, check=True):
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        done = subprocess.run(
-            command,
-            cwd=self.root,
-            env={**os.environ, "PATH": path},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-        )
-        assert (done.returncode == 0) == check, done.stdout[-3000:]
-        return done.stdout
-
-    def repro(self, *arguments):
-        """The stages that ran."""
-        return stages_run(self.run("dvc", "repro", *arguments))
-
-    def commit(self):
-        self.run("git", "add", "-A")
-        self.run("git", "commit", "-qm", "Run")
-
-    def set(self, settings):
-        yaml = YAML()
-        params = yaml.load(self.root / "params.yaml")
-        for name, value in settings.items():
-            *parents, leaf = name.split(".")
-            block = params
-            for parent in parents:
-                block = block[parent]
-            block[leaf] = value
-        yaml.dump(params, self.root / "params.yaml")
-
-    def metrics(self, folder="sample"):
-        files = (self.root / "metrics" / folder).glob("*.json")
-        return {path.stem: json.loads(path.read_text()) for path in files}
-
-
-def stages_run(printed):
-    return set(re.findall(r"Running stage '(.*?)'", printed))
-
-
 def kinds(stages):
     return {stage.partition("@")[0] for stage in stages}
-
-
-@pytest.fixture(scope="module")
-def built(tmp_path_factory, small_gpt2):
-    project = Project(tmp_path_factory.mktemp("project"))
-    for name in ("ecqa", "stages", "data/sample/source"):
-        shutil.copytree(ROOT / name, project.root / name)
-    for name in ("dvc.yaml", "params.yaml", "data/official.yaml", ".gitignore"):
-        shutil.copy(ROOT / name, project.root / name)
-    # Each stage costs seconds to start, and the minor controls all share one command.
-    pipeline = YAML().load(project.root / "dvc.yaml")
-    del pipeline["stages"]["score_control"]["matrix"]["system"][:-1]
-    YAML().dump(pipeline, project.root / "dvc.yaml")
-    annotations = project.root / "data/sample/source/ecqa.jsonl"
-    annotations.write_text("".join(annotations.read_text().splitlines(True)[:20]))
-    project.run("git", "init", "-q")
-    project.run("git", "config", "user.name", "ecqa tests")
-    project.run("git", "config", "user.email", "tests@example.invalid")
-    project.run("dvc", "init", "-q")
-    for name in (".dvcignore", ".dvc/config"):
-        shutil.copy(ROOT / name, project.root / name)
-    project.set(
-        {
-            "profile": "sample",
-            "sample.ranker.epochs": 1,
-            "sample.generator.model": str(small_gpt2),
-            "sample.generator.frozen_layers": 1,
-            "sample.lm.max_facts": 20,
-            "sample.xgp.epochs": 1,
-            "sample.xgf.epochs": 1,
-            "sample.decoding.seeds": [0, 1],
-            "sample.decoding.max_property_tokens": 12,
-            "sample.decoding.max_free_flow_tokens": 12,
-            "sample.controls.questions": 2,
-            "sample.score.metrics": ["rouge"],
-        }
-    )
-    project.repro()
-    project.commit()
-    project.run("git", "tag", "built")
-    return project
-
-
-@pytest.fixture
-def project(built):
-    yield built
-    built.run("git", "reset", "-q", "--hard", "built")
-    built.run("git", "clean", "-qfd")
-    built.run("dvc", "checkout", "--force")
 
 
 def test_every_system_is_scored_and_a_second_repro_runs_nothing(project):
@@ -137,13 +40,15 @@ def test_xgf_epochs_leave_retrieval_and_xgp_alone(project):
     project.set({"sample.xgf.epochs": 2})
     ran = project.repro()
     assert kinds(ran) >= {"train_xgf_i", "train_xgf_ii_gold", "train_xgf_ii", "decode_xgf_ii"}
-    assert all(re.search("xgf|publish_scores", stage) for stage in ran)
+    assert all(
+        re.search("xgf|publish_scores|describe_systems|write_report", stage) for stage in ran
+    )
 
 
 def test_tau_reruns_only_scoring_and_shows_in_the_diff_of_every_profile(project):
     before = project.metrics()
     project.set({"sample.score.tau.rouge": 0.1})
-    assert kinds(project.repro()) == {"score", "score_control", "publish_scores"}
+    assert kinds(project.repro()) == {"score", "score_control", *AFTER_SCORING}
     after = project.metrics()
     assert after["silver-bm25-topk"]["rouge"] > before["silver-bm25-topk"]["rouge"]
     project.commit()
@@ -157,17 +62,17 @@ def test_tau_reruns_only_scoring_and_shows_in_the_diff_of_every_profile(project)
         assert all(key.endswith("rouge") for file in diff.values() for key in file)
 
     project.set({"sample.score.tau.rouge": 0.3})
-    assert kinds(project.repro()) == {"publish_scores"}
+    assert kinds(project.repro()) <= AFTER_SCORING
     assert project.metrics() == before
 
 
 @pytest.mark.parametrize(("options", "k"), [((), 1), (("--temp",), 2)])
 def test_exp_run(project, options, k):
     before = project.metrics()
-    printed = project.run(
-        "dvc", "exp", "run", *options, "-n", f"k{k}", "-S", f"sample.retrieval.topk.right={k}"
+    ran = project.stages_run(
+        "exp", "run", *options, "-n", f"k{k}", "-S", f"sample.retrieval.topk.right={k}"
     )
-    assert kinds(stages_run(printed)) == {"select_topk", "score", "score_exact", "publish_scores"}
+    assert kinds(ran) == {"select_topk", "score", "score_exact", "describe_systems", *AFTER_SCORING}
     diff = json.loads(project.run("dvc", "metrics", "diff", "--json", "HEAD", f"k{k}"))
     assert "exact" in diff["metrics/sample/gold-dense-topk.json"]
     assert all("topk" in name for name in diff)
@@ -212,3 +117,54 @@ def test_a_setting_that_cannot_work_fails_before_any_training(project, name, val
     assert message in printed
     assert "Traceback" not in printed
     assert "Epoch" not in printed
+
+
+def test_trained_models_are_shared_through_a_remote(project, tmp_path):
+    project.run("dvc", "remote", "add", "--default", "shared", tmp_path / "remote")
+    project.commit()
+    project.run("dvc", "push")
+    project.run("git", "clone", "-q", ".", tmp_path / "clone")
+    clone = replace(project, root=tmp_path / "clone")
+    clone.run("dvc", "pull")
+    assert clone.repro() == set()
+    weights = "data/sample/models/xgp/model.safetensors"
+    assert (clone.root / weights).read_bytes() == (project.root / weights).read_bytes()
+
+
+def test_without_free_flow_text_xgf_is_left_out(project):
+    before, annotations = project.metrics(), project.root / "data/sample/source/ecqa.jsonl"
+    records = map(json.loads, annotations.read_text().splitlines())
+    annotations.write_text("".join(json.dumps(r | {"explanation": None}) + "\n" for r in records))
+    printed = project.run("dvc", "repro")
+    assert "xgf-i is left out: the train split has no free-flow text" in printed
+    assert project.metrics() == {
+        name: scores for name, scores in before.items() if not re.search("xgf|free-flow", name)
+    }
+    explained = Explainer(project.root / "data/sample").explain("Why?", ["x", "y"], "y")
+    assert (explained.explanation, len(explained.choices)) == (None, 2)
+
+
+def test_bad_data_leaves_the_earlier_results_whole(project):
+    before, annotations = project.metrics(), project.root / "data/sample/source/ecqa.jsonl"
+    annotations.write_text(annotations.read_text()[:-20])
+    assert "ecqa.jsonl:20: not a whole JSON object" in project.run("dvc", "repro", check=False)
+    assert project.metrics() == before
+    assert (project.root / "data/sample/models/xgp/model.safetensors").exists()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+@pytest.mark.parametrize(
+    ("stage", "written"),
+    [
+        ("match", "data/sample/tuples.parquet"),
+        ("publish_scores", "metrics/sample/.xgp.json.partial"),
+    ],
+)
+def test_a_full_disk_is_named_and_spares_the_metrics(project, stage, written):
+    before = project.metrics()
+    (project.root / written).unlink(missing_ok=True)
+    (project.root / written).symlink_to("/dev/full")
+    printed = project.run("python", "-m", f"stages.{stage}", "sample", check=False)
+    (project.root / written).unlink(missing_ok=True)
+    assert re.fullmatch("error: .*(disk is full|No space left).*", printed.strip())
+    assert project.metrics() == before

@@ -1,0 +1,1 @@
+"""What the data set holds: the paper's statistics, and its overlaps."""

@@ -1,0 +1,1 @@
+"""Explain new questions with the models that the pipeline trained."""
