@@ -44,7 +44,7 @@ def property_controls(tuples: pl.DataFrame, train: pl.DataFrame) -> dict[str, pl
         "control-other-gold": lambda row: gold(donor[row["id"]], row["correct"]),
         "control-flipped": lambda row: [flip_negation(text) for text in row["references"]],
         "control-common-words": lambda _: [words],
-        "control-padded-echo": lambda row: [f"{_echo(row)} {words}"],
+        "control-padded-echo": lambda row: [_echo(row), words],
     }
     return {
         name: PROPERTIES.of(

@@ -15,8 +15,13 @@ def folder(built):
 
 
 @pytest.fixture(scope="module")
-def explainer(folder):
-    return Explainer(folder, "xgf-ii")
+def explainer(folder, tmp_path_factory):
+    """In fp32, as bf16's rounding varies with a batch's shape."""
+    copy = tmp_path_factory.mktemp("fp32")
+    (copy / "models").symlink_to(folder / "models")
+    manifest = json.loads((folder / "explainer.json").read_text())
+    (copy / "explainer.json").write_text(json.dumps(manifest | {"precision": "fp32"}))
+    return Explainer(copy, "xgf-ii")
 
 
 def test_the_default_has_the_best_val_loss(folder):
