@@ -138,7 +138,7 @@ stages:
   train_ranker:
     desc: Train the dense ranker with the MNR loss, and keep the best epoch on val.
     matrix: {p: ["${profile}"]}
-    cmd: python -m stages.train_ranker ${item.p}
+    cmd: python -m stages.train_ranker ${item.p} ranker
     params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.ranker"]
     deps: [
       "data/${item.p}/tuples.parquet",
@@ -242,6 +242,44 @@ stages:
       ]
     outs:
       - data/${item.p}/predictions/${item.corpus}-${item.ranker}-air.parquet
+
+  # ---- The joint retriever, which the paper left as future work
+
+  train_joint_ranker:
+    desc: Train a dense ranker with hard negatives, and keep some questions from it.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.train_ranker ${item.p} joint-ranker
+    params: [
+      "${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.ranker",
+      "${item.p}.joint.ranker",
+      ]
+    deps: [
+      "data/${item.p}/tuples.parquet",
+      stages/train_ranker.py, stages/launching.py, stages/resuming.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/processes.py, ecqa/models/training.py, ecqa/retrieval/encoder.py,
+      ecqa/retrieval/queries.py, ecqa/retrieval/training.py, ecqa/retrieval/vectors.py,
+      ]
+    outs:
+      - data/${item.p}/models/joint-ranker
+    plots:
+      - data/${item.p}/curves/joint-ranker/train.csv: {x: step, y: loss}
+      - data/${item.p}/curves/joint-ranker/val.csv: {x: epoch, y: loss}
+
+  encode_joint:
+    desc: Encode the corpora with it.
+    matrix: {p: ["${profile}"], corpus: [gold, silver]}
+    cmd: python -m stages.encode ${item.p} ${item.corpus} joint
+    params: ["${item.p}.precision", "${item.p}.processes"]
+    deps: [
+      "data/${item.p}/models/joint-ranker", "data/${item.p}/corpora/${item.corpus}.parquet",
+      stages/encode.py, stages/launching.py, stages/resuming.py, ecqa/data/tables.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/processes.py, ecqa/models/training.py, ecqa/retrieval/encoder.py,
+      ecqa/retrieval/vectors.py,
+      ]
+    outs:
+      - data/${item.p}/vectors/joint-${item.corpus}
 
   # ---- Property generation, XGP (section 6.1)
 

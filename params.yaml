@@ -30,6 +30,10 @@ sample:
       vectors: sentence-transformers/all-MiniLM-L6-v2
       coverage: 0.95
       max_picks: 7
+  joint:
+    ranker:
+      held_out: 0.2
+      same_choice: 6
   generator:
     model: distilbert/distilgpt2
     vocabulary: seen
@@ -105,6 +109,10 @@ cpu:
       vectors: sentence-transformers/all-MiniLM-L6-v2
       coverage: 0.95
       max_picks: 7
+  joint:
+    ranker:
+      held_out: 0.2
+      same_choice: 6
   generator:
     model: distilbert/distilgpt2
     vocabulary: seen
@@ -180,6 +188,10 @@ paper:
       vectors: sentence-transformers/all-MiniLM-L6-v2
       coverage: 0.95
       max_picks: 7
+  joint:
+    ranker:
+      held_out: 0.2
+      same_choice: 6
   generator:
     model: openai-community/gpt2
     vocabulary: all

@@ -1,4 +1,4 @@
-"""Encode the corpora and the queries with the dense ranker."""
+"""Encode the corpora and the queries with a dense ranker."""
 
 import shutil
 from pathlib import Path
@@ -13,9 +13,11 @@ from stages.params import Profile
 from stages.resuming import resumable
 
 
-def main(params: Profile, folder: Path, name: str) -> None:
-    device = find_device(params.precision)
-    model, corpus = folder / "models" / "ranker", folder / "corpora" / f"{name}.parquet"
+def main(params: Profile, folder: Path, source: str, system: str = "") -> None:
+    """A `system` other than the paper's has its name before its ranker's and its vectors'."""
+    device, prefix = find_device(params.precision), system and f"{system}-"
+    model, corpus = folder / "models" / f"{prefix}ranker", folder / "corpora" / f"{source}.parquet"
+    name = prefix + source
     ranker, texts = load_encoder(model, device), CORPUS.read(corpus)["text"].to_list()
     with resumable(folder, f"encode-{name}", digest(model), digest(corpus), device) as checkpoint:
         shards = encode_to_shards(ranker, texts, device, checkpoint)

@@ -80,6 +80,15 @@ class Retrieval(Block):
         return self
 
 
+class JointRanker(Block):
+    held_out: Annotated[float, Field(gt=0, lt=1)]
+    same_choice: PositiveInt
+
+
+class Joint(Block):
+    ranker: JointRanker
+
+
 class Generator(Block):
     model: str
     vocabulary: Literal["all", "seen"]
@@ -137,6 +146,7 @@ class Profile(Block):
     eval: Eval
     ranker: Ranker
     retrieval: Retrieval
+    joint: Joint
     generator: Generator
     lm: LanguageModel
     xgp: Training

@@ -9,6 +9,7 @@ import polars as pl
 import torch
 from sentence_transformers import SentenceTransformer
 
+from ecqa.data.splits import shuffled
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
 from ecqa.models.training import History, Schedule, fit
@@ -25,6 +26,7 @@ class Pair:
     query: str
     gold: str
     all_gold: frozenset[str]
+    choice: str = ""
 
 
 def train_ranker(
@@ -35,7 +37,9 @@ def train_ranker(
     device: Device,
     seed: int,
     checkpoint: Checkpoint,
+    same_choice: int = 1,
 ) -> History:
+    """Up to `same_choice` queries about one choice share a batch, as each other's hard negatives."""
     train_pairs, val_pairs = pairs_by_query(train), pairs_by_query(val)
     pairs = [pair for group in train_pairs + val_pairs for pair in group]
     texts = sorted({text for pair in pairs for text in (pair.query, pair.gold)})
@@ -48,10 +52,10 @@ def train_ranker(
         queries = vectors[[row_of[pair.query] for pair in batch]]
         return mnr_loss(queries, vectors[[row_of[pair.gold] for pair in batch]], batch)
 
-    val_batches = _batches(val_pairs, schedule.batch_size, random.Random(0))
+    val_batches = _batches(val_pairs, schedule.batch_size, 1, random.Random(0))
     return fit(
         ranker,
-        lambda chance: _batches(train_pairs, schedule.batch_size, chance),
+        lambda chance: _batches(train_pairs, schedule.batch_size, same_choice, chance),
         loss_of,
         lambda: fmean(loss_of(batch).item() for batch in val_batches),
         schedule,
@@ -60,12 +64,20 @@ def train_ranker(
     )
 
 
+def hold_out(tuples: pl.DataFrame, share: float, seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The questions that a ranker trains on, and those that it leaves for a reranker."""
+    ids = shuffled(tuples["id"], seed)
+    held = pl.col("id").is_in(ids[: max(1, int(share * len(ids)))])
+    return tuples.filter(~held), tuples.filter(held)
+
+
 def pairs_by_query(tuples: pl.DataFrame) -> list[list[Pair]]:
-    gold_of: dict[str, set[str]] = {}
-    for query, references in zip(queries_of(tuples), tuples["references"].to_list(), strict=True):
+    queries, gold_of = queries_of(tuples), dict[str, set[str]]()
+    choice_of = dict(zip(queries, tuples["choice_text"], strict=True))
+    for query, references in zip(queries, tuples["references"].to_list(), strict=True):
         gold_of.setdefault(query, set()).update(references)
     return [
-        [Pair(query, text, frozenset(gold)) for text in sorted(gold)]
+        [Pair(query, text, frozenset(gold), choice_of[query]) for text in sorted(gold)]
         for query, gold in gold_of.items()
     ]
 
@@ -80,7 +92,20 @@ def mnr_loss(
     return torch.nn.functional.cross_entropy(logits, torch.arange(len(batch), device=logits.device))
 
 
-def _batches(groups: Sequence[list[Pair]], size: int, chance: random.Random) -> list[list[Pair]]:
+def _batches(
+    groups: Sequence[list[Pair]], size: int, same_choice: int, chance: random.Random
+) -> list[list[Pair]]:
     """A query's pairs stay together, so that it is encoded once for all of them."""
-    pairs = [pair for group in chance.sample(groups, len(groups)) for pair in group]
+    groups = chance.sample(groups, len(groups))
+    if same_choice > 1:
+        by_choice: dict[str, list[list[Pair]]] = {}
+        for group in filter(None, groups):
+            by_choice.setdefault(group[0].choice, []).append(group)
+        runs = [
+            alike[start : start + same_choice]
+            for alike in by_choice.values()
+            for start in range(0, len(alike), same_choice)
+        ]
+        groups = [group for run in chance.sample(runs, len(runs)) for group in run]
+    pairs = [pair for group in groups for pair in group]
     return [pairs[start : start + size] for start in range(0, len(pairs), size)]
