@@ -281,6 +281,45 @@ stages:
     outs:
       - data/${item.p}/vectors/joint-${item.corpus}
 
+  train_reranker:
+    desc: Train boosted trees to find the gold among the candidates of those questions.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.train_reranker ${item.p}
+    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.data.protocol", "${item.p}.joint"]
+    deps: [
+      "data/${item.p}/questions.parquet", "data/${item.p}/tuples.parquet",
+      "data/${item.p}/models/joint-ranker", "data/${item.p}/vectors/joint-gold",
+      stages/train_reranker.py, stages/joint.py, ecqa/data/corpora.py, ecqa/data/matching.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
+      ecqa/retrieval/bm25.py, ecqa/retrieval/dense.py, ecqa/retrieval/encoder.py,
+      ecqa/retrieval/joint/agreement.py, ecqa/retrieval/joint/candidates.py,
+      ecqa/retrieval/joint/expected_f1.py, ecqa/retrieval/joint/features.py,
+      ecqa/retrieval/joint/reranker.py, ecqa/retrieval/queries.py, ecqa/retrieval/ranking.py,
+      ecqa/retrieval/training.py, ecqa/retrieval/vectors.py,
+      ]
+    outs:
+      - data/${item.p}/models/reranker
+
+  retrieve_joint:
+    desc: Rerank a question's candidates together, and select by expected F1.
+    matrix: {p: ["${profile}"], corpus: [gold, silver]}
+    cmd: python -m stages.retrieve_joint ${item.p} ${item.corpus}
+    params: ["${item.p}.precision", "${item.p}.eval.split", "${item.p}.joint.depth"]
+    deps: [
+      "data/${item.p}/tuples.parquet", "data/${item.p}/models/joint-ranker",
+      "data/${item.p}/models/reranker", "data/${item.p}/vectors/joint-${item.corpus}",
+      stages/retrieve_joint.py, stages/joint.py, stages/selecting.py, ecqa/data/matching.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/text.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/processes.py, ecqa/retrieval/bm25.py,
+      ecqa/retrieval/dense.py, ecqa/retrieval/encoder.py, ecqa/retrieval/joint/agreement.py,
+      ecqa/retrieval/joint/candidates.py, ecqa/retrieval/joint/expected_f1.py,
+      ecqa/retrieval/joint/features.py, ecqa/retrieval/joint/reranker.py, ecqa/retrieval/queries.py,
+      ecqa/retrieval/ranking.py, ecqa/retrieval/vectors.py,
+      ]
+    outs:
+      - data/${item.p}/predictions/${item.corpus}-joint.parquet
+
   # ---- Property generation, XGP (section 6.1)
 
   train_lm:
@@ -551,7 +590,7 @@ stages:
     desc: Score retrieval from the gold corpus.
     matrix:
       p: ["${profile}"]
-      system: [gold-bm25-topk, gold-bm25-air, gold-dense-topk, gold-dense-air]
+      system: [gold-bm25-topk, gold-bm25-air, gold-dense-topk, gold-dense-air, gold-joint]
     cmd: python -m stages.score ${item.p} ${item.system}
     params: ["${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.score.metrics"]
     deps: [
@@ -576,8 +615,8 @@ stages:
     desc: Score the other systems, and the echo controls, by similarity.
     matrix:
       p: ["${profile}"]
-      system: [silver-bm25-topk, silver-bm25-air, silver-dense-topk, silver-dense-air, xgp, xgp-w,
-        xgf-i, xgf-ii, control-echo, control-echo-free-flow]
+      system: [silver-bm25-topk, silver-bm25-air, silver-dense-topk, silver-dense-air,
+        silver-joint, xgp, xgp-w, xgf-i, xgf-ii, control-echo, control-echo-free-flow]
     cmd: python -m stages.score ${item.p} ${item.system}
     params: [
       "${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.precision", "${item.p}.score",
@@ -660,6 +699,7 @@ stages:
     cmd: python -m stages.describe_systems ${item.p}
     params: [
       "${item.p}.precision", "${item.p}.data.protocol", "${item.p}.retrieval", "${item.p}.decoding",
+      "${item.p}.joint.depth",
       ]
     deps: [
       "data/${item.p}/raw", "data/${item.p}/curves",

@@ -34,6 +34,11 @@ sample:
     ranker:
       held_out: 0.2
       same_choice: 6
+    depth: 15
+    reranker:
+      trees: 300
+      leaves: 31
+      learning_rate: 0.06
   generator:
     model: distilbert/distilgpt2
     vocabulary: seen
@@ -113,6 +118,11 @@ cpu:
     ranker:
       held_out: 0.2
       same_choice: 6
+    depth: 15
+    reranker:
+      trees: 300
+      leaves: 31
+      learning_rate: 0.06
   generator:
     model: distilbert/distilgpt2
     vocabulary: seen
@@ -192,6 +202,11 @@ paper:
     ranker:
       held_out: 0.2
       same_choice: 6
+    depth: 15
+    reranker:
+      trees: 300
+      leaves: 31
+      learning_rate: 0.06
   generator:
     model: openai-community/gpt2
     vocabulary: all

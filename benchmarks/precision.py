@@ -22,7 +22,7 @@ from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device, find_device
 from ecqa.models.training import Schedule, set_dropout
 from ecqa.retrieval.dense import search
-from ecqa.retrieval.encoder import encode, new_ranker
+from ecqa.retrieval.encoder import encode, encode_all, new_ranker
 from ecqa.retrieval.queries import queries_of
 from ecqa.retrieval.training import train_ranker
 from ecqa.scoring.matched import Matched
@@ -74,7 +74,7 @@ def _retrieve(
     schedule = Schedule(1, params.batch_size, params.learning_rate, 2)
     train_ranker(ranker, train, val.head(1), schedule, device, 0, checkpoint)
     corpus = sorted(set(properties_of(setting.questions, ["val"], "corrected")))
-    queries = np.vstack([matrix for _, matrix in encode(ranker, queries_of(val), device)])
+    queries = encode_all(ranker, device, queries_of(val))
     top = search(
         queries, (m for _, m in encode(ranker, corpus, device)), max(topk.right, topk.wrong)
     )

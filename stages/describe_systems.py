@@ -18,7 +18,8 @@ def main(params: Profile, folder: Path) -> None:
         }
         return sorted((name for name in names if losses[name]), key=lambda n: min(losses[n]))
 
-    retrievers = product(("silver", "gold"), ("dense", "bm25"), ("topk", "air"))
+    baselines = map("-".join, product(("dense", "bm25"), ("topk", "air")))
+    retrievers = product(("silver", "gold"), ("joint", *baselines))
     sources = ["OMCS"] if (folder / "raw" / OMCS_FILE).exists() else []
     retrieval, decoding = params.retrieval, params.decoding
     manifest = Manifest(
@@ -33,6 +34,7 @@ def main(params: Profile, folder: Path) -> None:
         air_vectors=retrieval.air.vectors,
         air_coverage=retrieval.air.coverage,
         air_max_picks=retrieval.air.max_picks,
+        joint_depth=params.joint.depth,
         seed=decoding.seeds[0],
         max_property_tokens=decoding.max_property_tokens,
         max_free_flow_tokens=decoding.max_free_flow_tokens,

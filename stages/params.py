@@ -85,8 +85,16 @@ class JointRanker(Block):
     same_choice: PositiveInt
 
 
+class Boosting(Block):
+    trees: PositiveInt
+    leaves: Annotated[int, Field(ge=2, le=1024)]
+    learning_rate: PositiveFloat
+
+
 class Joint(Block):
     ranker: JointRanker
+    depth: PositiveInt
+    reranker: Boosting
 
 
 class Generator(Block):

@@ -16,8 +16,7 @@ from ecqa.report.browser import Scored, browser_data
 from ecqa.report.curves import f1_by_tau, recall_by_depth
 from ecqa.report.markdown import Systems, read_systems
 from ecqa.report.page import Report, Section
-from ecqa.report.paper import PAPER
-from ecqa.report.tables import Caveats, dataset_tables, result_tables
+from ecqa.report.tables import HEADLINE_SYSTEMS, Caveats, dataset_tables, result_tables
 from ecqa.scoring.metrics import METRICS, PAPER_TAU, load_metric, load_similarity
 from stages.params import Profile
 from stages.run import run
@@ -27,9 +26,7 @@ from stages.scoring import read_system, settings_of
 def main(params: Profile, folder: Path) -> None:
     split = params.eval.split
     published = read_systems(Path("metrics", folder.name, "val" if split == "val" else ""))
-    browsed = [
-        name for name in (*PAPER, "control-echo", "control-echo-free-flow") if name in published
-    ]
+    browsed = [name for name in HEADLINE_SYSTEMS if name in published]
     systems = {name: published[name] for name in browsed}
     metric = next((name for name in PAPER_TAU if name in params.score.metrics), "rouge")
     scored = [_scored(params, folder, name, metric) for name in browsed]
@@ -120,11 +117,11 @@ def _curves(
         for n, c in curves.items()
         if len(c)
     }
-    ranker = {"ranker": losses.pop("ranker")}
+    rankers = {name: losses.pop(name) for name in ("ranker", "joint-ranker")}
     return [
         plots.lines(recalls, "depth", "recall, %", "Gold properties found, by depth"),
         plots.lines(f1s, "τ", f"{metric} F1, %", "F1 against the threshold τ"),
-        plots.lines(ranker, "step", "MNR loss", "Training the ranker, smoothed"),
+        plots.lines(rankers, "step", "MNR loss", "Training the rankers, smoothed"),
         plots.lines(losses, "step", "loss for a token", "Training the generators, smoothed"),
     ]
 

@@ -47,9 +47,9 @@ class Explainer:
         self._retriever = None
         if self._properties not in self._generators:
             # sentence-transformers takes seconds to import.
-            from ecqa.explaining.retriever import Retriever
+            from ecqa.explaining.retriever import load_retriever
 
-            self._retriever = Retriever(self._properties, self.folder, self._manifest, device)
+            self._retriever = load_retriever(self._properties, self.folder, self._manifest, device)
 
     def explain(self, question: str, choices: Sequence[str], answer: str) -> Explanation:
         """The answer is one of the choices, or its label: A for the first."""

@@ -31,6 +31,7 @@ class Manifest(BaseModel):
     air_vectors: str
     air_coverage: float
     air_max_picks: int
+    joint_depth: int
     seed: int
     top_k: int
     top_p: float

@@ -1,9 +1,9 @@
 """An XR system, loaded once to answer new questions."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from ecqa.data.tables import CORPUS
@@ -14,20 +14,20 @@ from ecqa.models.device import Device
 from ecqa.retrieval.air import Air
 from ecqa.retrieval.bm25 import BM25
 from ecqa.retrieval.dense import search
-from ecqa.retrieval.encoder import encode, load_encoder
+from ecqa.retrieval.encoder import encode, encode_all, load_encoder
 from ecqa.retrieval.glove import read_glove
+from ecqa.retrieval.joint.candidates import Index
+from ecqa.retrieval.joint.reranker import Reranker
 from ecqa.retrieval.queries import queries_of
 from ecqa.retrieval.ranking import Top
-from ecqa.retrieval.vectors import Block, Matrix, read_matrices, vectors_by_text
+from ecqa.retrieval.vectors import Block, Matrix, read_matrices, read_vectors, vectors_by_text
 
 
 class Retriever:
     def __init__(self, system: str, folder: Path, manifest: Manifest, device: Device) -> None:
         corpus, ranker, selector = system.split("-")
-        self._manifest = manifest
+        self._manifest, self._source = manifest, _sources(folder, corpus, manifest)
         self._texts = CORPUS.read(folder / "corpora" / f"{corpus}.parquet")["text"].to_list()
-        facts = CORPUS.read(folder / "facts.parquet")["text"]
-        self._facts = set(facts) if corpus == "silver" else set()
         self._rank: Callable[[Sequence[str], int], Top] = (
             BM25(self._texts).rank if ranker == "bm25" else _dense_ranker(folder, corpus, device)
         )
@@ -59,8 +59,34 @@ class Retriever:
             self._vectors.update(self._find_vectors(unseen))
         return self._air.select(query, candidates)
 
-    def _source(self, text: str) -> str:
-        return self._manifest.facts_source if text in self._facts else "annotated properties"
+
+class JointRetriever:
+    def __init__(self, system: str, folder: Path, manifest: Manifest, device: Device) -> None:
+        corpus = system.removesuffix("-joint")
+        self._depth, self._source = manifest.joint_depth, _sources(folder, corpus, manifest)
+        self._index = Index(*read_vectors(folder / "vectors" / f"joint-{corpus}"))
+        self._reranker = Reranker.load(folder / "models" / "reranker")
+        encoder = load_encoder(folder / "models" / "joint-ranker", device)
+        self._encode = partial(encode_all, encoder, device)
+
+    def properties(self, tuples: pl.DataFrame) -> list[list[Property]]:
+        return [
+            [Property(text, self._source(text), round(chance, 3)) for text, chance in picks]
+            for pool in self._index.pools(tuples, self._encode, self._depth)
+            for picks in self._reranker.select(pool)
+        ]
+
+
+def load_retriever(
+    system: str, folder: Path, manifest: Manifest, device: Device
+) -> Retriever | JointRetriever:
+    kind = JointRetriever if system.endswith("-joint") else Retriever
+    return kind(system, folder, manifest, device)
+
+
+def _sources(folder: Path, corpus: str, manifest: Manifest) -> Callable[[str], str]:
+    facts = set(CORPUS.read(folder / "facts.parquet")["text"]) if corpus == "silver" else set()
+    return lambda text: manifest.facts_source if text in facts else "annotated properties"
 
 
 def _dense_ranker(folder: Path, corpus: str, device: Device) -> Callable[[Sequence[str], int], Top]:
@@ -68,7 +94,7 @@ def _dense_ranker(folder: Path, corpus: str, device: Device) -> Callable[[Sequen
     blocks = list(read_matrices(folder / "vectors" / corpus))
 
     def rank(queries: Sequence[str], depth: int) -> Top:
-        return search(np.vstack([m for _, m in encode(encoder, queries, device)]), blocks, depth)
+        return search(encode_all(encoder, device, queries), blocks, depth)
 
     return rank
 

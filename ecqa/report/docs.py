@@ -8,7 +8,7 @@ from ruamel.yaml import YAML
 from ecqa.report.markdown import Systems, label, read_systems, stand_in_notes, systems_table, table
 from ecqa.report.metrics_file import metrics_of
 from ecqa.report.paper import AUTHORS_NAMES, PAPER
-from ecqa.report.tables import dataset_tables
+from ecqa.report.tables import HEADLINE_SYSTEMS, dataset_tables
 from ecqa.scoring.metrics import METRICS
 
 _SLOT = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -30,7 +30,7 @@ def _tables(folder: Path) -> dict[str, str]:
         for file in read_systems(folder / "authors").values()
         for system in file["systems"]
     }
-    main = _only(cpu, *PAPER, "control-echo", "control-echo-free-flow")
+    main = _only(cpu, *HEADLINE_SYSTEMS)
     gold = {name: scores for name, scores in main.items() if "exact" in scores}
     properties = {name: s for name, s in main.items() if "right" in s and name not in gold}
     free_flow = {name: scores for name, scores in main.items() if "right" not in scores}

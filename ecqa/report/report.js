@@ -4,7 +4,7 @@ const [form, search, sort, order, shown, count, cards, more] =
   ["controls", "search", "sort", "order", "shown", "count", "cards", "more"]
     .map((id) => document.getElementById(id));
 const PAGE = 20;
-const SHOWN_AT_FIRST = ["gold-dense-topk", "silver-dense-topk", "xgp", "xgf-i"];
+const SHOWN_AT_FIRST = ["gold-joint", "silver-joint", "xgp", "xgf-i"];
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);

@@ -8,7 +8,15 @@ from ecqa.report import paper
 from ecqa.report.markdown import Systems, table
 from ecqa.scoring.metrics import METRICS, PAPER_TAU
 
-_RETRIEVERS = ("bm25-air", "bm25-topk", "dense-air", "dense-topk")
+HEADLINE_SYSTEMS = (
+    "gold-joint",
+    "silver-joint",
+    *paper.PAPER,
+    "control-echo",
+    "control-echo-free-flow",
+)
+
+_RETRIEVERS = ("bm25-air", "bm25-topk", "dense-air", "dense-topk", "joint")
 _ROUGE_NOTE = (
     "The paper's ROUGE is too low: its code gives 0 when the reference is the longer text."
 )

@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from ecqa.progress import track
@@ -34,11 +35,13 @@ class BM25:
         self._weights = counts
         self._frequencies = frequencies
 
+    def scores(self, queries: Sequence[str], rows: NDArray[np.int64]) -> Scores:
+        """A row for each of some texts, and a column for each query."""
+        found: Scores = (self._weights[rows] @ self._count_known(queries).T).toarray()
+        return found
+
     def rank(self, queries: Sequence[str], depth: int) -> Top:
-        counts = self._count(
-            [self._terms[word] for word in query.split(" ") if word in self._terms]
-            for query in queries
-        )
+        counts = self._count_known(queries)
         asked, times = np.unique(counts.indices, return_counts=True)
         by_cost = asked[np.argsort(-times * self._frequencies[asked])]
         common, rare = by_cost[:_DENSE_TERMS], by_cost[_DENSE_TERMS:]
@@ -58,6 +61,12 @@ class BM25:
 
         starts = track(range(0, self._weights.shape[0], _BLOCK_TEXTS), "BM25")
         return top_of(map(scored, starts), len(queries), depth, _TILE_QUERIES)
+
+    def _count_known(self, queries: Sequence[str]) -> sparse.csr_array:
+        return self._count(
+            [self._terms[word] for word in query.split(" ") if word in self._terms]
+            for query in queries
+        )
 
     def _count(self, texts: Iterable[list[int]]) -> sparse.csr_array:
         terms, starts = array("i"), array("i", [0])

@@ -14,7 +14,7 @@ from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
 from ecqa.models.hub import loading
 from ecqa.progress import notify, track
-from ecqa.retrieval.vectors import BLOCK_ROWS, Block, shard_path, write_vectors
+from ecqa.retrieval.vectors import BLOCK_ROWS, Block, Matrix, shard_path, write_vectors
 
 
 def new_ranker(
@@ -87,6 +87,10 @@ def encode(encoder: SentenceTransformer, texts: Sequence[str], device: Device) -
     for start in track(range(0, len(texts), BLOCK_ROWS), "encoding"):
         block = texts[start : start + BLOCK_ROWS]
         yield block, embed(encoder, tokenize(encoder, block), 128, device).cpu().numpy()
+
+
+def encode_all(encoder: SentenceTransformer, device: Device, texts: Sequence[str]) -> Matrix:
+    return np.vstack([matrix for _, matrix in encode(encoder, texts, device)])
 
 
 def encode_to_shards(

@@ -39,7 +39,7 @@ def train_ranker(
     checkpoint: Checkpoint,
     same_choice: int = 1,
 ) -> History:
-    """Up to `same_choice` queries about one choice share a batch, as each other's hard negatives."""
+    """Up to `same_choice` queries about one choice share a batch, as hard negatives."""
     train_pairs, val_pairs = pairs_by_query(train), pairs_by_query(val)
     pairs = [pair for group in train_pairs + val_pairs for pair in group]
     texts = sorted({text for pair in pairs for text in (pair.query, pair.gold)})
@@ -68,7 +68,7 @@ def hold_out(tuples: pl.DataFrame, share: float, seed: int) -> tuple[pl.DataFram
     """The questions that a ranker trains on, and those that it leaves for a reranker."""
     ids = shuffled(tuples["id"], seed)
     held = pl.col("id").is_in(ids[: max(1, int(share * len(ids)))])
-    return tuples.filter(~held), tuples.filter(held)
+    return tuples.filter(~held) if len(ids) > 1 else tuples, tuples.filter(held)
 
 
 def pairs_by_query(tuples: pl.DataFrame) -> list[list[Pair]]:

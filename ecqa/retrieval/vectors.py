@@ -41,6 +41,17 @@ def read_matrices(path: Path) -> Iterator[Matrix]:
         yield vectors.flatten().to_numpy().reshape(len(vectors), -1)
 
 
+def read_vectors(path: Path) -> tuple[pl.Series, Matrix]:
+    """A whole table, in memory."""
+    texts = pl.Series(pa.concat_arrays(list(_read_column(path, "text"))))
+    vectors = np.empty((len(texts), next(read_matrices(path)).shape[1]), np.float32)
+    start = 0
+    for matrix in read_matrices(path):
+        vectors[start : start + len(matrix)] = matrix
+        start += len(matrix)
+    return texts, vectors
+
+
 def texts_at(path: Path, rows: NDArray[np.int64]) -> pl.Series:
     """The texts of some rows, found without holding all the others."""
     wanted, places = np.unique(rows, return_inverse=True)

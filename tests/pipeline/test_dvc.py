@@ -17,6 +17,7 @@ SYSTEMS = {
         for r in ("bm25", "dense")
         for s in ("topk", "air")
     ),
+    *("gold-joint", "silver-joint"),
     *("xgp", "xgp-w", "xgf-i", "xgf-ii", "control-echo", "control-echo-free-flow"),
 }
 
@@ -89,8 +90,8 @@ def test_val_is_scored_apart_without_retraining(project):
 
 
 def test_the_same_seed_gives_the_same_models_predictions_and_metrics(project):
-    stages = ["train_ranker", "train_xgp", "decode_xgf_ii", "score@sample-xgf-ii"]
-    assert len(project.repro("--force", "--single-item", *stages)) == 4
+    stages = ["train_ranker", "train_reranker", "train_xgp", "decode_xgf_ii", "score@sample-xgf-ii"]
+    assert len(project.repro("--force", "--single-item", *stages)) == 5
     assert project.repro() == set()
     assert project.run("git", "status", "--porcelain") == ""
 

@@ -32,7 +32,9 @@ def test_the_default_has_the_best_val_loss(folder):
     assert Explainer(folder).systems == best
 
 
-@pytest.mark.parametrize("system", ["gold-bm25-topk", "silver-bm25-air", "silver-dense-topk"])
+@pytest.mark.parametrize(
+    "system", ["gold-bm25-topk", "silver-bm25-air", "silver-dense-topk", "silver-joint"]
+)
 def test_retrieval_gives_what_the_pipeline_did(folder, system):
     row = QUESTIONS.read(folder / "questions.parquet").filter(split="test").row(0, named=True)
     explained = Explainer(folder, system).explain(row["question"], row["choices"], row["answer"])
