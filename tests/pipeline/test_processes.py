@@ -86,7 +86,7 @@ def test_two_processes_train_and_decode_as_one_does(project):
 def test_two_processes_train_the_ranker_and_encode_as_one_does(project):
     one, two = project(1), project(2)
     for folder in (one, two):
-        run(folder, "train_ranker")
+        run(folder, "train_ranker", "ranker")
         run(folder, "encode", "gold")
     assert_the_same_losses(one, two, "ranker")
     alone, shared = (vectors_by_text(p / "data/sample/vectors/gold") for p in (one, two))
