@@ -3,6 +3,7 @@
 import io
 import json
 import subprocess
+import sys
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -52,8 +53,8 @@ def main(params: Profile, folder: Path) -> None:
     files = {
         f"{name}.json": json.dumps(scores, indent=2) + "\n" for name, scores in systems.items()
     }
-    files["run.yaml"] = _yaml(record)
-    files["dataset.yaml"] = _yaml(json.loads((folder / "analysis.json").read_text()))
+    files["run.yaml"] = as_yaml(record)
+    files["dataset.yaml"] = as_yaml(json.loads((folder / "analysis.json").read_text()))
     write_whole({destination / name: text for name, text in files.items()})
     print(systems_table(systems))
     if left_out:
@@ -63,9 +64,10 @@ def main(params: Profile, folder: Path) -> None:
         (destination / f"{name}.json").unlink(missing_ok=True)
 
 
-def _yaml(content: dict[str, Any]) -> str:
+def as_yaml(content: dict[str, Any]) -> str:
     yaml, text = YAML(), io.StringIO()
-    yaml.default_flow_style = None
+    # ruamel would fold a long line in the middle of a key, which no parser reads back.
+    yaml.width = sys.maxsize
     yaml.dump(content, text)
     return text.getvalue()
 

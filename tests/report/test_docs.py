@@ -2,9 +2,14 @@ import json
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from ruamel.yaml import YAML
 
+import ecqa
 from ecqa.report.docs import filled_pages
 from ecqa.report.markdown import systems_table
+from stages.publish_scores import as_yaml
 
 ROOT = Path(__file__).parents[2]
 
@@ -26,8 +31,30 @@ def test_a_stand_in_is_named_beside_its_figures():
     ]
 
 
+@given(st.dictionaries(st.text("ab :,'", min_size=1, max_size=100), st.integers()))
+def test_a_record_with_long_keys_reads_back(counts):
+    assert YAML().load(as_yaml({"dropped": counts})) == {"dropped": counts}
+
+
 def scores(folder, name):
     return json.loads((ROOT / "metrics" / folder / f"{name}.json").read_text())
+
+
+def test_the_committed_outputs_give_the_committed_score(shared):
+    outputs = ROOT / "metrics" / "cpu" / "outputs" / "gold-joint.parquet"
+    [result] = ecqa.score(outputs, references=shared / "data", metrics=["exact"])
+    assert result.scores["exact"].value == scores("cpu", "gold-joint")["exact"] >= 70
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("metrics/cpu/control-*.json")), ids=lambda p: p.stem
+)
+def test_a_control_scores_under_half_of_the_authors_generator(path):
+    [authors] = scores("authors", "xgf-i" if "free-flow" in path.stem else "xgp")["systems"]
+    metric = "sts" if path.stem == "control-flipped" else "novel"
+    control, yardstick = scores("cpu", path.stem), authors["scores"][metric]
+    assert control["signatures"][metric].split("|protocol")[0] in yardstick["signature"]
+    assert control[metric] < yardstick["value"] / 2
 
 
 def test_committed_released_scores_reach_the_papers():
