@@ -1,17 +1,14 @@
-commit: 3206b09b07af03e86c64a5915380618a124a8ab4
+commit: 294d142841c4c6947619ccdeecfc7a38bd867095
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
   transformers: 5.27.1
   sentence-transformers: 6.3.0
 input_sha256:
-  dev_rand_split.jsonl: 
-    fff531ace1b46d2ebfe09cc0c99e3c0e27af3601ce7ed7af8b0175bed1e5bea0
+  dev_rand_split.jsonl: fff531ace1b46d2ebfe09cc0c99e3c0e27af3601ce7ed7af8b0175bed1e5bea0
   ecqa.jsonl: 4b86de101ef8bde0ab82c7607f4f717e94a96de1d949d09a85034850357db34a
-  omcs-sentences-more.txt: 
-    a977d43b5d71697ed10f4dc215e3d8226e988e5d4b9ba78f5a7189049ae9fab4
-  train_rand_split.jsonl: 
-    bfcd820fe0fe0e8cd6791a9de0160eaeaa6aaf531f0870445122a2ccfc953a41
+  omcs-sentences-more.txt: a977d43b5d71697ed10f4dc215e3d8226e988e5d4b9ba78f5a7189049ae9fab4
+  train_rand_split.jsonl: bfcd820fe0fe0e8cd6791a9de0160eaeaa6aaf531f0870445122a2ccfc953a41
 dropped:
   questions without annotations: 0
   questions in no split: 0
@@ -22,6 +19,7 @@ dropped:
 params:
   seed: 0
   precision: auto
+  processes: 1
   data:
     source: data/sample/source
     protocol: corrected
@@ -46,6 +44,15 @@ params:
       vectors: sentence-transformers/all-MiniLM-L6-v2
       coverage: 0.95
       max_picks: 7
+  joint:
+    ranker:
+      held_out: 0.2
+      same_choice: 6
+    depth: 15
+    reranker:
+      trees: 300
+      leaves: 31
+      learning_rate: 0.06
   generator:
     model: distilbert/distilgpt2
     vocabulary: seen
