@@ -36,7 +36,7 @@ def _tables(folder: Path) -> dict[str, str]:
     free_flow = {name: scores for name, scores in main.items() if "right" not in scores}
     analysis = YAML().load(folder / "cpu" / "dataset.yaml")
     return {
-        "gold": systems_table(gold, paper=PAPER),
+        "gold": systems_table(gold, paper=PAPER, intervals=True),
         "released": systems_table(released, ["exact"], PAPER, intervals=True),
         "properties": systems_table(properties, paper=PAPER),
         "free-flow": systems_table(free_flow, paper=PAPER),
