@@ -57,6 +57,12 @@ def test_a_control_scores_under_half_of_the_authors_generator(path):
     assert control[metric] < yardstick["value"] / 2
 
 
+@pytest.mark.parametrize(("name", "printed"), [("xgp", 32.2), ("xgf-i", 32.1)])
+def test_the_authors_outputs_get_the_papers_spice(name, printed):
+    [authors] = scores("authors", name)["systems"]
+    assert authors["scores"]["spice"]["value"] == pytest.approx(printed, abs=1)
+
+
 def test_committed_released_scores_reach_the_papers():
     assert scores("cpu-released", "gold-bm25-topk")["exact"] == pytest.approx(25.6, abs=1)
     assert scores("cpu-released", "gold-dense-topk")["exact"] >= 49.7
