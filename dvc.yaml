@@ -539,6 +539,118 @@ stages:
     outs:
       - data/${item.p}/predictions/xgf-ii.parquet
 
+  # ---- The linked generators: a retrieved definition, and a generated link to the question
+
+  collect_definitions:
+    desc: Collect the clauses of train properties that define something.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.collect_definitions ${item.p}
+    deps: [
+      "data/${item.p}/questions.parquet",
+      stages/collect_definitions.py, ecqa/data/clauses.py, ecqa/data/matching.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
+      ecqa/retrieval/definitions.py,
+      ]
+    outs:
+      - data/${item.p}/models/definitions.parquet
+
+  train_linker:
+    desc: Fine-tune a generator on the sentences that link a choice to its question.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.train_linker ${item.p}
+    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.linker"]
+    deps: [
+      "data/${item.p}/questions.parquet",
+      stages/train_linker.py, stages/launching.py, stages/resuming.py, stages/tuning.py,
+      ecqa/data/clauses.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py,
+      ecqa/data/text.py, ecqa/generation/generator.py, ecqa/generation/linked/examples.py,
+      ecqa/generation/linked/links.py, ecqa/generation/loss.py, ecqa/generation/packing.py,
+      ecqa/generation/templates.py, ecqa/generation/tuning.py, ecqa/models/checkpoints.py,
+      ecqa/models/device.py, ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/models/linker
+    plots:
+      - data/${item.p}/curves/linker/train.csv: {x: step, y: loss}
+      - data/${item.p}/curves/linker/val.csv: {x: epoch, y: loss}
+
+  decode_links:
+    desc: Sample several links for each choice.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.decode_links ${item.p}
+    params: [
+      "${item.p}.precision", "${item.p}.processes", "${item.p}.eval.split",
+      "${item.p}.decoding.seeds", "${item.p}.links",
+      ]
+    deps: [
+      "data/${item.p}/questions.parquet", "data/${item.p}/models/linker",
+      stages/decode_links.py, stages/generating.py, stages/launching.py, stages/resuming.py,
+      ecqa/data/clauses.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py,
+      ecqa/data/text.py, ecqa/generation/decoding.py, ecqa/generation/generator.py,
+      ecqa/generation/linked/examples.py, ecqa/generation/linked/links.py,
+      ecqa/generation/predictions.py, ecqa/generation/sampling.py, ecqa/generation/templates.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/processes.py, ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/links.parquet
+
+  compose_linked:
+    desc: Choose a link and a definition for each choice, and join them into a paragraph.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.compose_linked ${item.p}
+    params: ["${item.p}.eval.split", "${item.p}.definitions"]
+    deps: [
+      "data/${item.p}/questions.parquet", "data/${item.p}/links.parquet",
+      "data/${item.p}/models/definitions.parquet",
+      stages/compose_linked.py, ecqa/data/clauses.py, ecqa/data/matching.py, ecqa/data/splits.py,
+      ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py, ecqa/generation/linked/links.py,
+      ecqa/generation/linked/paragraph.py, ecqa/retrieval/definitions.py,
+      ]
+    outs:
+      - data/${item.p}/predictions/xgp-linked.parquet
+      - data/${item.p}/predictions/xgf-linked.parquet
+
+  # ---- Do explanations help to answer?
+
+  train_answerer:
+    desc: Train a model to answer, without explanations, with them, or with retrieved facts.
+    matrix: {p: ["${profile}"], system: [answer-plain, answer-taught, answer-facts]}
+    cmd: python -m stages.train_answerer ${item.p} ${item.system}
+    params: ["${item.p}.seed", "${item.p}.precision", "${item.p}.processes", "${item.p}.answerer"]
+    deps: [
+      "data/${item.p}/questions.parquet", "data/${item.p}/facts.parquet",
+      stages/train_answerer.py, stages/answering.py, stages/launching.py, stages/resuming.py,
+      ecqa/answering/answerer.py, ecqa/answering/answers.py, ecqa/answering/facts.py,
+      ecqa/answering/lessons.py, ecqa/data/clauses.py, ecqa/data/corpora.py, ecqa/data/matching.py,
+      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/processes.py, ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/models/${item.system}
+    plots:
+      - data/${item.p}/curves/${item.system}/train.csv: {x: step, y: loss}
+      - data/${item.p}/curves/${item.system}/val.csv: {x: epoch, y: loss}
+
+  answer:
+    desc: Answer each question, without its key or its annotations.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.answer ${item.p}
+    params: ["${item.p}.precision", "${item.p}.eval.split"]
+    deps: [
+      "data/${item.p}/questions.parquet", "data/${item.p}/facts.parquet",
+      "data/${item.p}/models/answer-plain", "data/${item.p}/models/answer-taught",
+      "data/${item.p}/models/answer-facts",
+      stages/answer.py, stages/answering.py, ecqa/answering/answerer.py, ecqa/answering/answers.py,
+      ecqa/answering/facts.py, ecqa/answering/lessons.py, ecqa/data/clauses.py,
+      ecqa/data/corpora.py, ecqa/data/matching.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
+      ]
+    outs:
+      - data/${item.p}/answers.parquet
+
   # ---- Controls
 
   write_controls:
@@ -616,7 +728,8 @@ stages:
     matrix:
       p: ["${profile}"]
       system: [silver-bm25-topk, silver-bm25-air, silver-dense-topk, silver-dense-air,
-        silver-joint, xgp, xgp-w, xgf-i, xgf-ii, control-echo, control-echo-free-flow]
+        silver-joint, xgp, xgp-w, xgp-linked, xgf-i, xgf-ii, xgf-linked, control-echo,
+        control-echo-free-flow]
     cmd: python -m stages.score ${item.p} ${item.system}
     params: [
       "${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.precision", "${item.p}.score",
@@ -669,6 +782,21 @@ stages:
       ]
     outs:
       - data/${item.p}/scores/${item.system}.json
+
+  score_answers:
+    desc: Give each answerer's accuracy.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.score_answers ${item.p}
+    params: ["${item.p}.eval.split"]
+    deps: [
+      "data/${item.p}/tuples.parquet", "data/${item.p}/answers.parquet",
+      stages/score_answers.py, ecqa/answering/answers.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/scoring/statistics.py,
+      ]
+    outs:
+      - data/${item.p}/scores/answer-plain.json
+      - data/${item.p}/scores/answer-taught.json
+      - data/${item.p}/scores/answer-facts.json
 
   publish_scores:
     desc: Put the scores into metrics/. Persisting keeps test results through a run on val.

@@ -73,6 +73,38 @@ sample:
       batch_size: 128
     max_property_tokens: 60
     max_free_flow_tokens: 100
+  linker:
+    generator:
+      model: distilbert/distilgpt2
+      vocabulary: seen
+      loss: targets
+      dropout: false
+      frozen_layers: 2
+      val_questions: null
+    min_overlap: 0.3
+    train_questions: null
+    epochs: 2
+    batch_size: 16
+    learning_rate: 0.0003
+    warmup_steps: 2
+  links:
+    samples: 3
+    sampling:
+      top_k: 10
+      top_p: 0.9
+      temperature: 0.8
+      batch_size: 384
+    max_tokens: 24
+  definitions:
+    min_support:
+      right: 0.1
+      wrong: 0.4
+  answerer:
+    model: sentence-transformers/all-MiniLM-L6-v2
+    epochs: 2
+    batch_size: 16
+    learning_rate: 0.0001
+    warmup_steps: 2
   controls:
     questions: null
   score:
@@ -157,6 +189,38 @@ cpu:
       batch_size: 256
     max_property_tokens: 150
     max_free_flow_tokens: 250
+  linker:
+    generator:
+      model: HuggingFaceTB/SmolLM2-135M
+      vocabulary: seen
+      loss: targets
+      dropout: false
+      frozen_layers: 10
+      val_questions: 250
+    min_overlap: 0.3
+    train_questions: null
+    epochs: 1
+    batch_size: 32
+    learning_rate: 0.0003
+    warmup_steps: 10
+  links:
+    samples: 6
+    sampling:
+      top_k: 10
+      top_p: 0.9
+      temperature: 0.8
+      batch_size: 384
+    max_tokens: 48
+  definitions:
+    min_support:
+      right: 0.1
+      wrong: 0.4
+  answerer:
+    model: sentence-transformers/all-MiniLM-L6-v2
+    epochs: 2
+    batch_size: 16
+    learning_rate: 0.0001
+    warmup_steps: 50
   controls:
     questions: 300
   score:
@@ -241,6 +305,38 @@ paper:
       batch_size: 64
     max_property_tokens: 150
     max_free_flow_tokens: 250
+  linker:
+    generator:
+      model: HuggingFaceTB/SmolLM2-135M
+      vocabulary: seen
+      loss: targets
+      dropout: false
+      frozen_layers: 10
+      val_questions: 250
+    min_overlap: 0.3
+    train_questions: null
+    epochs: 1
+    batch_size: 32
+    learning_rate: 0.0003
+    warmup_steps: 10
+  links:
+    samples: 6
+    sampling:
+      top_k: 10
+      top_p: 0.9
+      temperature: 0.8
+      batch_size: 384
+    max_tokens: 48
+  definitions:
+    min_support:
+      right: 0.1
+      wrong: 0.4
+  answerer:
+    model: sentence-transformers/all-MiniLM-L6-v2
+    epochs: 2
+    batch_size: 16
+    learning_rate: 0.0001
+    warmup_steps: 50
   controls:
     questions: 300
   score:

@@ -128,6 +128,33 @@ class Decoding(Block):
     max_free_flow_tokens: PositiveInt
 
 
+class Linker(Training):
+    generator: Generator
+    min_overlap: Annotated[float, Field(ge=0, le=1)]
+    train_questions: PositiveInt | None
+
+
+class Links(Block):
+    samples: Annotated[int, Field(ge=1, le=100)]
+    sampling: Sampling
+    max_tokens: PositiveInt
+
+
+class Support(Block):
+    right: Annotated[float, Field(ge=0, le=1)]
+    wrong: Annotated[float, Field(ge=0, le=1)]
+
+
+class Definitions(Block):
+    min_support: Support
+
+
+class Answerer(Training):
+    model: str
+    # The first is the one that explanations can replace.
+    epochs: Annotated[int, Field(ge=2)]
+
+
 class Thresholds(Block):
     sts: Share
     spice: Share
@@ -161,6 +188,10 @@ class Profile(Block):
     xgf: Training
     xgf_ii: SecondStep
     decoding: Decoding
+    linker: Linker
+    links: Links
+    definitions: Definitions
+    answerer: Answerer
     controls: Controls
     score: Score
 

@@ -1,0 +1,1 @@
+"""Do explanations help a model to answer? See docs/answering.md."""

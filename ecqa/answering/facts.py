@@ -1,0 +1,32 @@
+"""A fact for a choice, found without knowing whether the choice is right."""
+
+from collections.abc import Collection, Iterable
+from functools import reduce
+
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from ecqa.data.terms import terms_of
+from ecqa.data.text import clean
+
+
+class Facts:
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._texts = sorted(set(texts))
+        weighting = TfidfVectorizer(analyzer=terms_of)
+        self._by_text = weighting.fit_transform(self._texts)
+        self._by_term, self._column = self._by_text.tocsc(), weighting.vocabulary_
+        self._rarity = weighting.idf_
+
+    def about(self, choice: str, question: str, unseen: Collection[str] = ()) -> str:
+        """Of the texts with all of the choice's terms, the nearest to the question by tf-idf."""
+        columns = [self._column.get(term) for term in terms_of(clean(choice))]
+        if not columns or None in columns:
+            return ""
+        starts, holders = self._by_term.indptr, self._by_term.indices
+        rows = reduce(np.intersect1d, (holders[starts[c] : starts[c + 1]] for c in columns))
+        asked = [self._column[term] for term in terms_of(clean(question)) if term in self._column]
+        query = np.zeros(len(self._column))
+        query[asked] = self._rarity[asked]
+        order = np.argsort(-(self._by_text[rows] @ query), kind="stable")
+        return next((text for row in rows[order] if (text := self._texts[row]) not in unseen), "")

@@ -1,0 +1,28 @@
+"""Clauses: annotators often join a definition and an argument in one property."""
+
+import re
+from collections.abc import Iterable
+
+import polars as pl
+
+from ecqa.data.text import clean
+
+_BREAK = re.compile(r"\.\s|;")
+_NEGATION = re.compile(
+    r"\b(?:no|not|never|cannot|nothing|none|neither|nor|\w+n't"
+    r"|(?:ca|wo|do|does|did|is|are|was|would|could|should)nt)\b"
+)
+
+
+def clauses_of(annotations: Iterable[str]) -> list[str]:
+    """The cleaned clauses of raw properties."""
+    return [clause for raw in annotations for clause in map(clean, _BREAK.split(raw)) if clause]
+
+
+def all_clauses(questions: pl.DataFrame) -> list[str]:
+    annotations = questions.select(pl.concat_list("positives", "negatives")).to_series()
+    return clauses_of(annotations.explode().drop_nulls())
+
+
+def is_negated(text: str) -> bool:
+    return bool(_NEGATION.search(text))

@@ -1,0 +1,1 @@
+"""The linked generators. See docs/linked.md."""

@@ -1,0 +1,46 @@
+"""One question's properties as a paragraph, which refutes all wrong choices in one sentence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ecqa.generation.linked.links import Claim, agreements
+
+
+@dataclass(frozen=True)
+class Linked:
+    """A choice with its explanation. Either text may be empty."""
+
+    claim: Claim
+    definition: str
+    link: str
+
+    @property
+    def properties(self) -> list[str]:
+        return list(dict.fromkeys(filter(None, (self.definition, self.link))))
+
+
+def paragraph_of(choices: Sequence[Linked]) -> str:
+    right = [text for choice in choices if choice.claim.correct for text in choice.properties]
+    wrong = [choice for choice in choices if not choice.claim.correct]
+    sentences = [*right, *(_refuted_together(wrong) or [choice.link for choice in wrong])]
+    return " ".join(f"{sentence}." for sentence in dict.fromkeys(sentences) if sentence)
+
+
+def _refuted_together(wrong: Sequence[Linked]) -> list[str]:
+    """The most typical of their links, with all of them in the place of its own choice."""
+    frames = [
+        (choice, around)
+        for choice in wrong
+        if len(around := f" {choice.link} ".split(f" {choice.claim.choice} ")) == 2
+    ]
+    if not frames:
+        return []
+    typical = agreements([" ".join(around) for _, around in frames])
+    scores = [
+        (choice.claim.fit(choice.link), agreement + choice.claim.overlap(choice.link))
+        for (choice, _), agreement in zip(frames, typical, strict=True)
+    ]
+    _, (before, after) = frames[scores.index(max(scores))]
+    *others, last = dict.fromkeys(choice.claim.choice for choice in wrong)
+    listed = f"{', '.join(others)} or {last}" if others else last
+    return [f"{before} {listed} {after}".strip()]
