@@ -16,14 +16,17 @@ stages:
     params: [
       "${item.p}.ranker.model", "${item.p}.retrieval.air.vectors", "${item.p}.generator.model",
       "${item.p}.generator.frozen_layers", "${item.p}.decoding.max_property_tokens",
-      "${item.p}.decoding.max_free_flow_tokens",
+      "${item.p}.decoding.max_free_flow_tokens", "${item.p}.linker.generator",
+      "${item.p}.links.max_tokens", "${item.p}.answerer.model",
       ]
     deps: [
-      stages/check_models.py, stages/checking.py, ecqa/data/lines.py, ecqa/generation/generator.py,
-      ecqa/generation/loss.py, ecqa/generation/packing.py, ecqa/generation/templates.py,
-      ecqa/generation/tuning.py, ecqa/models/checkpoints.py, ecqa/models/device.py,
-      ecqa/models/hub.py, ecqa/models/processes.py, ecqa/models/training.py,
-      ecqa/retrieval/encoder.py, ecqa/retrieval/glove.py, ecqa/retrieval/vectors.py,
+      stages/check_models.py, stages/checking.py, ecqa/answering/answerer.py,
+      ecqa/answering/facts.py, ecqa/answering/lessons.py, ecqa/data/clauses.py, ecqa/data/lines.py,
+      ecqa/data/terms.py, ecqa/data/text.py, ecqa/generation/generator.py, ecqa/generation/loss.py,
+      ecqa/generation/packing.py, ecqa/generation/templates.py, ecqa/generation/tuning.py,
+      ecqa/models/checkpoints.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/models/processes.py, ecqa/models/training.py, ecqa/retrieval/encoder.py,
+      ecqa/retrieval/glove.py, ecqa/retrieval/vectors.py,
       ]
     outs:
       - data/${item.p}/checks/models
@@ -822,12 +825,12 @@ stages:
   # ---- For readers
 
   describe_systems:
-    desc: Tell `ecqa explain` what was trained, and what did best on val.
+    desc: Tell `ecqa explain` what was trained, and how it decodes.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.describe_systems ${item.p}
     params: [
       "${item.p}.precision", "${item.p}.data.protocol", "${item.p}.retrieval", "${item.p}.decoding",
-      "${item.p}.joint.depth",
+      "${item.p}.joint.depth", "${item.p}.links", "${item.p}.definitions",
       ]
     deps: [
       "data/${item.p}/raw", "data/${item.p}/curves",
@@ -844,24 +847,25 @@ stages:
     params: [
       "${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.precision", "${item.p}.score",
       "${item.p}.ranker.model", "${item.p}.generator.model", "${item.p}.retrieval.air.vectors",
+      "${item.p}.linker.generator.model",
       ]
     deps: [
       "data/${item.p}/questions.parquet", "data/${item.p}/tuples.parquet",
       "data/${item.p}/free_flow.parquet", "data/${item.p}/analysis.json", "data/${item.p}/curves",
       "data/${item.p}/rankings", "data/${item.p}/predictions", "metrics/${item.p}",
       ecqa/report/report.html, ecqa/report/report.css, ecqa/report/report.js,
-      stages/write_report.py, stages/free_flow.py, stages/scoring.py, ecqa/data/files.py,
-      ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py,
-      ecqa/data/matching.py, ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py,
-      ecqa/data/sources.py, ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py,
-      ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/browser.py,
-      ecqa/report/curves.py, ecqa/report/markdown.py, ecqa/report/page.py, ecqa/report/paper.py,
-      ecqa/report/plots.py, ecqa/report/tables.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py,
-      ecqa/scoring/files.py, ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py,
-      ecqa/scoring/matched.py, ecqa/scoring/matching.py, ecqa/scoring/meteor.py,
-      ecqa/scoring/metrics.py, ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py,
-      ecqa/scoring/rouge.py, ecqa/scoring/rows.py, ecqa/scoring/similarity.py,
-      ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      stages/write_report.py, stages/free_flow.py, stages/scoring.py, ecqa/answering/answers.py,
+      ecqa/data/files.py, ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py,
+      ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/official.py, ecqa/data/questions.py,
+      ecqa/data/records.py, ecqa/data/sources.py, ecqa/data/splits.py, ecqa/data/tables.py,
+      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/report/browser.py, ecqa/report/curves.py, ecqa/report/markdown.py, ecqa/report/page.py,
+      ecqa/report/paper.py, ecqa/report/plots.py, ecqa/report/tables.py, ecqa/scoring/cache.py,
+      ecqa/scoring/cider.py, ecqa/scoring/files.py, ecqa/scoring/jars.py, ecqa/scoring/java.py,
+      ecqa/scoring/joining.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
+      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
+      ecqa/scoring/novel_terms.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
+      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
       ]
     outs:
       - data/${item.p}/report

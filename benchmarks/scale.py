@@ -73,18 +73,25 @@ def _measure(folder: Path, stage: str, *arguments: str) -> Figures:
     """Run a stage as DVC does. A process inherits its parent's peak, so a small one starts it."""
     starter = (
         "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
+        "print(used.ru_maxrss, used.ru_utime + used.ru_stime, used.ru_inblock)"
     )
     command = [sys.executable, "-m", f"stages.{stage}", folder.name, *arguments]
     start = time.perf_counter()
-    peak = subprocess.check_output(
+    printed = subprocess.check_output(
         [sys.executable, "-c", starter, *command],
         cwd=folder.parents[1],
         env={**os.environ, "PYTHONPATH": str(_ROOT)},
     )
     units_per_gib = 2**30 if sys.platform == "darwin" else 2**20
     seconds = time.perf_counter() - start
-    return {"seconds": round(seconds, 1), "gib": round(int(peak) / units_per_gib, 2)}
+    peak, processor_seconds, blocks_read = map(float, printed.split())
+    return {
+        "seconds": round(seconds, 1),
+        "processor_seconds": round(processor_seconds, 1),
+        "gib": round(peak / units_per_gib, 2),
+        "gib_from_disk": round(blocks_read * 512 / 2**30, 1),
+    }
 
 
 def _spliced(real: Sequence[str], count: int) -> pl.Series:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ecqa.answering.answerer import load_answerer
 from ecqa.generation.generator import load_generator
 from ecqa.generation.tuning import freeze_layers
 from ecqa.models.device import find_device
@@ -28,6 +29,14 @@ def main(params: Profile, folder: Path) -> None:
     for limit in ("max_property_tokens", "max_free_flow_tokens"):
         with blaming(f"{folder.name}.decoding.{limit}"):
             generator.check_room(getattr(params.decoding, limit))
+    with blaming(f"{folder.name}.linker.generator.model"):
+        linker = load_generator(params.linker.generator.model, device)
+    with blaming(f"{folder.name}.linker.generator.frozen_layers"):
+        freeze_layers(linker, params.linker.generator.frozen_layers)
+    with blaming(f"{folder.name}.links.max_tokens"):
+        linker.check_room(params.links.max_tokens)
+    with blaming(f"{folder.name}.answerer.model"):
+        load_answerer(params.answerer.model, device)
     record_pass(folder, "models")
 
 

@@ -1,4 +1,4 @@
-"""Tell `ecqa explain` which systems were trained, how they decode, and which did best on val."""
+"""Tell `ecqa explain` which systems were trained, in order of merit, and how they decode."""
 
 from itertools import product
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from ecqa.data.files import OMCS_FILE, fact_files
-from ecqa.explaining.manifest import MANIFEST_FILE, Manifest
+from ecqa.explaining.manifest import MANIFEST_FILE, Linking, Manifest
 from stages.params import Profile
 from stages.run import run
 
@@ -25,8 +25,8 @@ def main(params: Profile, folder: Path) -> None:
     manifest = Manifest(
         protocol=params.data.protocol,
         precision=params.precision,
-        properties=[*by_val_loss("xgp", "xgp-w"), *map("-".join, retrievers)],
-        free_flow=by_val_loss("xgf-i", "xgf-ii"),
+        properties=["xgp-linked", *by_val_loss("xgp", "xgp-w"), *map("-".join, retrievers)],
+        free_flow=["xgf-linked", *by_val_loss("xgf-i", "xgf-ii")],
         facts_source=" or ".join(sources + [path.name for path in fact_files(folder / "raw")]),
         depth=retrieval.depth,
         right_k=retrieval.topk.right,
@@ -38,6 +38,11 @@ def main(params: Profile, folder: Path) -> None:
         seed=decoding.seeds[0],
         max_property_tokens=decoding.max_property_tokens,
         max_free_flow_tokens=decoding.max_free_flow_tokens,
+        linking=Linking(
+            **params.links.model_dump(),
+            right_support=params.definitions.min_support.right,
+            wrong_support=params.definitions.min_support.wrong,
+        ),
         **decoding.sampling.model_dump(),
     )
     (folder / MANIFEST_FILE).write_text(manifest.model_dump_json(indent=2) + "\n")

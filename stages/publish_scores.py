@@ -19,7 +19,7 @@ from ecqa.report.markdown import systems_table
 from stages.params import Profile
 from stages.run import run
 
-_USERS_OF_OMCS = ("silver-", "xgp.", "xgf-ii.")
+_USERS_OF_OMCS = ("silver-", "xgp.", "xgf-ii.", "answer-facts.")
 _LIBRARIES = ("ecqa", "torch", "transformers", "sentence-transformers")
 
 
@@ -56,7 +56,9 @@ def main(params: Profile, folder: Path) -> None:
     files["run.yaml"] = as_yaml(record)
     files["dataset.yaml"] = as_yaml(json.loads((folder / "analysis.json").read_text()))
     write_whole({destination / name: text for name, text in files.items()})
-    print(systems_table(systems))
+    print(systems_table({name: s for name, s in systems.items() if "accuracy" not in s}))
+    answerers = {name: s for name, s in systems.items() if "accuracy" in s}
+    print(f"\n{systems_table(answerers, ['accuracy'], intervals=True)}")
     if left_out:
         print(f"\nLeft out, as the data has no free-flow text: {', '.join(left_out)}")
     # What remains of these came from other data.

@@ -7,6 +7,7 @@ from pathlib import Path
 import polars as pl
 import pooch
 
+from ecqa.answering.answers import ANSWERERS
 from ecqa.data.files import SPLIT_FILES
 from ecqa.data.sources import read_addresses
 from ecqa.data.splits import in_split
@@ -38,6 +39,7 @@ def main(params: Profile, folder: Path) -> None:
         "protocol": params.data.protocol,
         "ranker": params.ranker.model,
         "generator": params.generator.model,
+        "linker": params.linker.generator.model,
     }
     sections = [
         Section("Results", result_tables(published, _caveats(params, folder))),
@@ -118,11 +120,13 @@ def _curves(
         if len(c)
     }
     rankers = {name: losses.pop(name) for name in ("ranker", "joint-ranker")}
+    answerers = {name: losses.pop(name) for name in ANSWERERS}
     return [
         plots.lines(recalls, "depth", "recall, %", "Gold properties found, by depth"),
         plots.lines(f1s, "τ", f"{metric} F1, %", "F1 against the threshold τ"),
         plots.lines(rankers, "step", "MNR loss", "Training the rankers, smoothed"),
         plots.lines(losses, "step", "loss for a token", "Training the generators, smoothed"),
+        plots.lines(answerers, "step", "loss for a question", "Training the answerers, smoothed"),
     ]
 
 

@@ -1,8 +1,6 @@
 """`ecqa explain` as a Python class."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -14,14 +12,15 @@ from ecqa.data.questions import row_of
 from ecqa.data.tables import QUESTIONS
 from ecqa.errors import InputError
 from ecqa.explaining.asked import question_of, read_asked
+from ecqa.explaining.decoding import decode_by_text
 from ecqa.explaining.explanation import ExplainedChoice, Explanation, Property
+from ecqa.explaining.linker import Linker
 from ecqa.explaining.manifest import find_models
-from ecqa.generation.decoding import decode
 from ecqa.generation.generator import load_generator
+from ecqa.generation.linked.paragraph import paragraph_of
 from ecqa.generation.predictions import Decoded, explanations_table, properties_table
 from ecqa.generation.sampling import Sampling
 from ecqa.generation.templates import Example, free_flow_examples, property_examples
-from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
 
 _NO_ANNOTATION = Annotation(id="", positives=[], negatives=[])
@@ -37,15 +36,17 @@ class Explainer:
         self.folder, self._manifest = find_models(None if models is None else Path(models))
         kinds = self._manifest.properties, self._manifest.free_flow
         self.systems = _chosen([systems] if isinstance(systems, str) else systems, kinds)
-        self._properties, self._free_flow = self.systems[0], next(iter(self.systems[1:]), None)
+        self._properties, self._free_flow = self.systems
         device = find_device(self._manifest.precision)
-        needed = {name for name in self.systems if name.startswith("xg")}
+        linked = {name for name in self.systems if name.endswith("-linked")}
+        self._linker = Linker(self.folder, self._manifest, device) if linked else None
+        needed = {name for name in self.systems if name.startswith("xg")} - linked
         self._generators = {
             name: load_generator(self.folder / "models" / name, device)
             for name in (needed | {"xgp"} if "xgf-ii" in needed else needed)
         }
         self._retriever = None
-        if self._properties not in self._generators:
+        if not self._properties.startswith("xgp"):
             # sentence-transformers takes seconds to import.
             from ecqa.explaining.retriever import load_retriever
 
@@ -67,8 +68,15 @@ class Explainer:
             for number, question in enumerate(questions)
         )
         tuples = match_tuples(table, self._manifest.protocol)
-        properties = self._properties_of(tuples, self._properties)
-        paragraphs = self._paragraphs(table, tuples, properties)
+        linked = self._linker.explain(table) if self._linker else []
+        if self._linker and self._properties == "xgp-linked":
+            properties = [self._linker.properties(choice) for own in linked for choice in own]
+        else:
+            properties = self._properties_of(tuples, self._properties)
+        if self._free_flow == "xgf-linked":
+            paragraphs = list(map(paragraph_of, linked))
+        else:
+            paragraphs = self._paragraphs(table, tuples, properties)
         explained = zip(tuples["correct"], properties, strict=True)
         return [
             Explanation(
@@ -93,9 +101,7 @@ class Explainer:
 
     def _paragraphs(
         self, table: pl.DataFrame, tuples: pl.DataFrame, properties: list[list[Property]]
-    ) -> Sequence[str | None]:
-        if self._free_flow is None:
-            return [None] * len(table)
+    ) -> list[str]:
         groups: dict[str, list[list[str]]] = {}
         if self._free_flow == "xgf-ii":
             # It learnt from XGP's properties.
@@ -111,11 +117,9 @@ class Explainer:
         sampling = Sampling(
             settings.top_k, settings.top_p, settings.temperature, settings.batch_size
         )
-        # The key seeds a row's sampling, which must not follow the question's place in a file.
-        jobs = [(settings.seed, replace(e, key=(repr(e.opening + e.prompt),))) for e in examples]
-        never_saved = Checkpoint(self.folder, "", math.inf)
-        decoded = decode(self._generators[system], jobs, sampling, max_tokens, never_saved)
-        return [(seed, e, texts) for e, (seed, _, texts) in zip(examples, decoded, strict=True)]
+        return decode_by_text(
+            self._generators[system], examples, [settings.seed], sampling, max_tokens
+        )
 
 
 def _chosen(asked: Sequence[str], kinds: Sequence[Sequence[str]]) -> list[str]:
@@ -124,7 +128,7 @@ def _chosen(asked: Sequence[str], kinds: Sequence[Sequence[str]]) -> list[str]:
         if name not in known:
             raise InputError(f"there is no trained system {name!r}; choose from {', '.join(known)}")
     chosen = []
-    for kind in filter(None, kinds):
+    for kind in kinds:
         first, *others = dict.fromkeys([name for name in names if name in kind] or kind[:1])
         if others:
             raise InputError(f"choose one of {first} and {others[0]}")

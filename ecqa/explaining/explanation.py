@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+ANNOTATED = "annotated properties"
+
 
 @dataclass(frozen=True)
 class Property:
@@ -25,6 +27,5 @@ class Explanation:
     id: str
     question: str
     choices: list[ExplainedChoice]
-    # None where the models' data had no free-flow text.
-    explanation: str | None
+    explanation: str
     systems: list[str]

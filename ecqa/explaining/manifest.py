@@ -1,7 +1,7 @@
 """What a profile's trained systems need besides their files: the settings that they ran with."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,6 +15,14 @@ _ADVICE = (
     "`dvc exp run -S profile=cpu` trains them, or `dvc repro` on the sample in a few minutes. "
     "Run it in a clone, or in a folder that `ecqa init` made"
 )
+
+
+class Linking(BaseModel):
+    samples: int
+    sampling: dict[str, Any]
+    max_tokens: int
+    right_support: float
+    wrong_support: float
 
 
 class Manifest(BaseModel):
@@ -39,6 +47,7 @@ class Manifest(BaseModel):
     batch_size: int
     max_property_tokens: int
     max_free_flow_tokens: int
+    linking: Linking
 
 
 def find_models(folder: Path | None) -> tuple[Path, Manifest]:

@@ -8,7 +8,7 @@ import polars as pl
 
 from ecqa.data.tables import CORPUS
 from ecqa.data.terms import terms_of
-from ecqa.explaining.explanation import Property
+from ecqa.explaining.explanation import ANNOTATED, Property
 from ecqa.explaining.manifest import Manifest
 from ecqa.models.device import Device
 from ecqa.retrieval.air import Air
@@ -86,7 +86,7 @@ def load_retriever(
 
 def _sources(folder: Path, corpus: str, manifest: Manifest) -> Callable[[str], str]:
     facts = set(CORPUS.read(folder / "facts.parquet")["text"]) if corpus == "silver" else set()
-    return lambda text: manifest.facts_source if text in facts else "annotated properties"
+    return lambda text: manifest.facts_source if text in facts else ANNOTATED
 
 
 def _dense_ranker(folder: Path, corpus: str, device: Device) -> Callable[[Sequence[str], int], Top]:

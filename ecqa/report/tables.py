@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from ecqa.answering.answers import ANSWERERS
 from ecqa.report import paper
 from ecqa.report.markdown import Systems, table
 from ecqa.scoring.metrics import METRICS, PAPER_TAU
@@ -11,6 +12,8 @@ from ecqa.scoring.metrics import METRICS, PAPER_TAU
 HEADLINE_SYSTEMS = (
     "gold-joint",
     "silver-joint",
+    "xgp-linked",
+    "xgf-linked",
     *paper.PAPER,
     "control-echo",
     "control-echo-free-flow",
@@ -44,7 +47,8 @@ class Caveats:
 
 def result_tables(systems: Systems, caveats: Caveats) -> list[Table]:
     gold, silver = ([f"{corpus}-{name}" for name in _RETRIEVERS] for corpus in ("gold", "silver"))
-    xgp, xgf, headline = ["xgp-w", "xgp"], ["xgf-i", "xgf-ii"], ["sts", "spice", "novel"]
+    xgp, xgf = ["xgp-w", "xgp", "xgp-linked"], ["xgf-i", "xgf-ii", "xgf-linked"]
+    headline = ["sts", "spice", "novel"]
     controls = [name for name in systems if name.startswith("control-")]
     controls.sort(key=lambda name: name.endswith("-free-flow"))
     every = [*PAPER_TAU, "novel"]
@@ -55,6 +59,7 @@ def result_tables(systems: Systems, caveats: Caveats) -> list[Table]:
         "Properties on every metric, F1 (Table 17)": (silver + xgp, every),
         "Free-flow explanations on every metric (Table 18)": (xgf, every),
         "Controls: systems that explain nothing": (controls, METRICS),
+        "Answering, with and without explanations": (list(ANSWERERS), ["accuracy"]),
     }
     return [
         _result_table(

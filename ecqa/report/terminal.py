@@ -62,8 +62,7 @@ def print_explanations(explanations: Sequence[Explanation]) -> None:
             for found in choice.properties:
                 origin = f"  [{found.source}, {found.score:.2f}]" if found.source else ""
                 lines.append(f"   - {found.text}{origin}")
-        if explained.explanation is not None:
-            lines += ["", *textwrap.wrap(explained.explanation, 100)]
+        lines += ["", *textwrap.wrap(explained.explanation, 100)]
         lines.append("")
     lines.append(f"By {' and '.join(explanations[0].systems)}. They can be wrong.")
     # Text from a file or a model must not steer the terminal.

@@ -1,7 +1,10 @@
 """Semantic similarity by a cross-encoder trained on STS-B."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import chain
 from typing import Any
 
 import torch
@@ -40,10 +43,10 @@ class Sts:
             last_attention.register_forward_pre_hook(lambda _, xs: tuple(x[:, :1] for x in xs))
         return tokenizer, model.to(self._device.place).eval()
 
-    @torch.no_grad()
     def _compute(self, pairs: Sequence[Pair]) -> Iterable[tuple[Pair, float]]:
-        """Rounding varies with a batch's shape, so a pair's own length decides that shape."""
+        """In bf16, rounding varies with a batch's shape, so a pair's length decides that shape."""
         tokenizer, model = self.load()
+        place, fixed_shapes = self._device.place, self._device.dtype == torch.bfloat16
         limit = min(tokenizer.model_max_length, model.config.max_position_embeddings)
         encoded = tokenizer(*map(list, zip(*pairs, strict=True)), truncation=True, max_length=limit)
         rows_by_length = defaultdict(list)
@@ -52,14 +55,34 @@ class Sts:
         if cut := len(rows_by_length.get(limit, ())):
             notify(f"{cut} of {len(pairs)} pairs were cut to the STS model's {limit} tokens")
 
-        for length, rows in rows_by_length.items():
-            size = max(1, _BATCH_TOKENS[self._device.place.type] // length)
-            for start in range(0, len(rows), size):
-                batch = rows[start : start + size]
-                filled = batch + batch[:1] * (size - len(batch))
-                features = {
-                    name: torch.tensor([column[row] for row in filled], device=self._device.place)
-                    for name, column in encoded.items()
-                }
-                scores = model(**features).logits[:, 0].float().sigmoid().tolist()
-                yield from zip((pairs[row] for row in batch), scores, strict=False)
+        def batches() -> Iterator[tuple[list[int], list[int]]]:
+            for length, rows in rows_by_length.items():
+                size = max(1, _BATCH_TOKENS[place.type] // length)
+                for start in range(0, len(rows), size):
+                    batch = rows[start : start + size]
+                    yield batch, batch[:1] * (size - len(batch)) if fixed_shapes else []
+
+        @torch.no_grad()
+        def scored(batch: tuple[list[int], list[int]]) -> Iterable[tuple[Pair, float]]:
+            rows, filling = batch
+            features = {
+                name: torch.tensor([column[row] for row in rows + filling], device=place)
+                for name, column in encoded.items()
+            }
+            scores = model(**features).logits[:, 0].float().sigmoid().tolist()
+            return zip((pairs[row] for row in rows), scores, strict=False)
+
+        with _single_threads(torch.get_num_threads() if place.type == "cpu" else 1) as pool:
+            yield from chain.from_iterable(pool.map(scored, batches()))
+
+
+@contextmanager
+def _single_threads(count: int) -> Iterator[Executor]:
+    """A batch for each core is faster than all cores on each batch, which is small."""
+    usual = torch.get_num_threads()
+    pool = ThreadPoolExecutor(count, initializer=torch.set_num_threads, initargs=(1,))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+        torch.set_num_threads(usual)

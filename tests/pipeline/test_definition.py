@@ -25,7 +25,9 @@ def test_a_stage_depends_on_just_the_modules_that_it_imports(name):
 def test_a_stage_that_needs_no_model_does_not_import_torch():
     modules = {re.match(r"python -m (\S+)", stage["cmd"])[1] for stage in STAGES.values()}
     light = [
-        name for name in modules if not re.search("train|decode|encode|joint|check_models", name)
+        name
+        for name in modules
+        if not re.search(r"train|decode|encode|joint|check_models|\.answer$", name)
     ]
     program = f"import sys, {', '.join(light)}; sys.exit('torch' in sys.modules)"
     assert len(light) > 10

@@ -5,9 +5,12 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import polars as pl
 import pytest
 
 from ecqa import Explainer
+from ecqa.answering.answers import ANSWERS
+from ecqa.data.tables import QUESTIONS
 
 AFTER_SCORING = {"publish_scores", "write_report"}
 SYSTEMS = {
@@ -17,7 +20,8 @@ SYSTEMS = {
         for r in ("bm25", "dense")
         for s in ("topk", "air")
     ),
-    *("gold-joint", "silver-joint"),
+    *("gold-joint", "silver-joint", "xgp-linked", "xgf-linked"),
+    *("answer-plain", "answer-taught", "answer-facts"),
     *("xgp", "xgp-w", "xgf-i", "xgf-ii", "control-echo", "control-echo-free-flow"),
 }
 
@@ -96,6 +100,44 @@ def test_the_same_seed_gives_the_same_models_predictions_and_metrics(project):
     assert project.run("git", "status", "--porcelain") == ""
 
 
+def test_answers_depend_on_neither_the_key_nor_the_annotations(project):
+    folder = project.root / "data/sample"
+    before, questions = (
+        ANSWERS.read(folder / "answers.parquet"),
+        QUESTIONS.read(folder / "questions.parquet"),
+    )
+    scores = project.metrics()["answer-facts"]
+    assert (len(before), scores["rows"]) == (12, 4)
+    assert scores["low"]["accuracy"] <= scores["accuracy"] <= scores["high"]["accuracy"]
+
+    changed = questions.filter(split="test").with_columns(
+        answer=pl.col("answer").replace_strict(list("ABCDE"), list("BCDEA")),
+        positives=pl.col("negatives"),
+        negatives=pl.col("choices"),
+    )
+    others = questions.filter(pl.col("split") != "test")
+    QUESTIONS.write(pl.concat([others, changed]), folder / "questions.parquet")
+    (folder / "answers.parquet").unlink()
+    project.run("python", "-m", "stages.answer", "sample")
+    assert ANSWERS.read(folder / "answers.parquet").equals(before)
+
+
+def test_accuracy_is_the_share_of_keys_chosen(project):
+    folder = project.root / "data/sample"
+    keys = QUESTIONS.read(folder / "questions.parquet").filter(split="test").select("id", "answer")
+    right = {"answer-plain": 1, "answer-taught": 4, "answer-facts": 0}
+    answers = ANSWERS.of(
+        {"system": system, "id": id_, "choice": key if row < count else "AB"[key == "A"]}
+        for system, count in right.items()
+        for row, (id_, key) in enumerate(keys.rows())
+    )
+    ANSWERS.write(answers, folder / "answers.parquet")
+    project.run("python", "-m", "stages.score_answers", "sample")
+    scores = {s: json.loads((folder / "scores" / f"{s}.json").read_text()) for s in right}
+    assert [own["accuracy"] for own in scores.values()] == [25, 100, 0]
+    assert scores["answer-taught"]["p_against_plain"] == pytest.approx(2 / 2**3, abs=0.02)
+
+
 def test_a_changed_file_reruns_what_depends_on_it(project):
     facts = project.root / "data/sample/source/omcs-sentences-more.txt"
     facts.write_text(facts.read_text().replace("a whale", "a squid"))
@@ -142,7 +184,7 @@ def test_without_free_flow_text_xgf_is_left_out(project):
         name: scores for name, scores in before.items() if not re.search("xgf|free-flow", name)
     }
     explained = Explainer(project.root / "data/sample").explain("Why?", ["x", "y"], "y")
-    assert (explained.explanation, len(explained.choices)) == (None, 2)
+    assert (explained.systems, len(explained.choices)) == (["xgp-linked", "xgf-linked"], 2)
 
 
 def test_bad_data_leaves_the_earlier_results_whole(project):

@@ -1,10 +1,11 @@
 import json
+import re
 
 import polars as pl
 import pytest
 
 from ecqa import Explainer, InputError
-from ecqa.data.tables import PROPERTIES, QUESTIONS
+from ecqa.data.tables import CORPUS, PROPERTIES, QUESTIONS
 
 FRISBEE = "Where is a frisbee in play likely to be?", ["outside", "park", "roof", "Air"], "air"
 
@@ -15,21 +16,29 @@ def folder(built):
 
 
 @pytest.fixture(scope="module")
-def explainer(folder, tmp_path_factory):
-    """In fp32, as bf16's rounding varies with a batch's shape."""
+def in_fp32(folder, tmp_path_factory):
+    """As bf16's rounding varies with a batch's shape."""
     copy = tmp_path_factory.mktemp("fp32")
     (copy / "models").symlink_to(folder / "models")
     manifest = json.loads((folder / "explainer.json").read_text())
     (copy / "explainer.json").write_text(json.dumps(manifest | {"precision": "fp32"}))
-    return Explainer(copy, "xgf-ii")
+    return copy
 
 
-def test_the_default_has_the_best_val_loss(folder):
-    def loss(name):
-        return pl.read_csv(folder / "curves" / name / "val.csv")["loss"].min()
+@pytest.fixture(scope="module")
+def explainer(in_fp32):
+    return Explainer(in_fp32)
 
-    best = [min("xgp", "xgp-w", key=loss), min("xgf-i", "xgf-ii", key=loss)]
-    assert Explainer(folder).systems == best
+
+def test_the_default_gives_a_definition_with_its_source_and_opens_the_paragraph_with_it(folder):
+    definition = CORPUS.read(folder / "models" / "definitions.parquet")["text"][0]
+    subject = re.split(" (?:is|are) ", definition)[0]
+    explained = Explainer(folder).explain("Why?", ["zq", subject], "B")
+    assert explained.systems == ["xgp-linked", "xgf-linked"]
+    wrong, right = (choice.properties for choice in explained.choices)
+    assert (right[0].source, right[0].text.startswith(subject)) == ("annotated properties", True)
+    assert all(found.source is None for found in wrong + right[1:])
+    assert explained.explanation.startswith(f"{right[0].text}.")
 
 
 @pytest.mark.parametrize(
@@ -47,7 +56,9 @@ def test_retrieval_gives_what_the_pipeline_did(folder, system):
         assert each.score > 0
 
 
-def test_a_file_gives_what_each_question_alone_does(explainer, tmp_path):
+@pytest.mark.parametrize("systems", [[], ["xgp", "xgf-ii"], ["xgf-ii"]])
+def test_a_file_gives_what_each_question_alone_does(in_fp32, systems, tmp_path):
+    explainer = Explainer(in_fp32, systems)
     asked = [("Why?", ["x", "y"], "A"), FRISBEE]
     lines = (json.dumps({"id": "1", "question": q, "choices": c, "answer": a}) for q, c, a in asked)
     (tmp_path / "questions.jsonl").write_text("\n".join(lines))

@@ -12,7 +12,7 @@ import psutil
 import pytest
 from ruamel.yaml import YAML
 
-from ecqa.data.tables import CORPUS, PROPERTIES, TUPLES
+from ecqa.data.tables import CORPUS, PROPERTIES, QUESTIONS, TUPLES
 from ecqa.retrieval.vectors import vectors_by_text
 
 ROOT = Path(__file__).parents[2]
@@ -38,7 +38,7 @@ def run(project, stage, *arguments):
 
 
 @pytest.fixture
-def project(tmp_path, sample_tuples, small_gpt2):
+def project(tmp_path, sample_questions, sample_tuples, small_gpt2):
     """Call it with a number of processes, for a folder in which stages can run."""
 
     def make(processes, epochs=2):
@@ -48,11 +48,14 @@ def project(tmp_path, sample_tuples, small_gpt2):
         sample["generator"] |= {"model": str(small_gpt2), "frozen_layers": 1}
         # The last batch has one question, which leaves a process with nothing to do.
         sample["xgp"] |= {"batch_size": 15, "epochs": epochs}
+        sample["answerer"] |= {"batch_size": 3, "epochs": 4}
         sample["decoding"]["max_property_tokens"] = 8
         sample["decoding"]["sampling"]["batch_size"] = 7
         folder = tmp_path / str(processes)
         tuples = [sample_tuples.filter(split=s).head(20) for s in ("train", "val", "test")]
         TUPLES.write(pl.concat(tuples), folder / "data/sample/tuples.parquet")
+        questions = [sample_questions.filter(split=s).head(7) for s in ("train", "val")]
+        QUESTIONS.write(pl.concat(questions), folder / "data/sample/questions.parquet")
         CORPUS.write(pl.DataFrame({"text": TEXTS}), folder / "data/sample/corpora/gold.parquet")
         YAML().dump(params, folder / "params.yaml")
         return folder
@@ -92,6 +95,13 @@ def test_two_processes_train_the_ranker_and_encode_as_one_does(project):
     alone, shared = (vectors_by_text(p / "data/sample/vectors/gold") for p in (one, two))
     assert list(shared) == TEXTS
     np.testing.assert_allclose(list(shared.values()), list(alone.values()), atol=2e-3)
+
+
+def test_two_processes_train_the_answerer_as_one_does(project):
+    one, two = project(1), project(2)
+    for folder in (one, two):
+        run(folder, "train_answerer", "answer-plain")
+    assert_the_same_losses(one, two, "answer-plain")
 
 
 def test_a_worker_that_dies_fails_the_stage(project):

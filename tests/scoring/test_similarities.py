@@ -2,6 +2,7 @@ import math
 from itertools import pairwise
 
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from pycocoevalcap.rouge.rouge import Rouge as CocoRouge
@@ -45,12 +46,14 @@ def test_sts_equals_the_cross_encoder(pairs):
     assert [ours[pair] for pair in pairs[-8:]] == pytest.approx(expected, abs=1e-4)
 
 
-def test_sts_does_not_depend_on_the_batch(pairs, empty_cache):
-    sts = Sts(STS_MODEL, "auto")
+@pytest.mark.parametrize("precision", ["auto", "fp32"])
+def test_sts_does_not_depend_on_the_batch(pairs, empty_cache, precision):
+    sts, threads = Sts(STS_MODEL, precision), torch.get_num_threads()
     together = sts.score(pairs)
     empty_cache()
     for part in (pairs[:1], pairs[5::7]):
-        assert sts.score(part) == {pair: together[pair] for pair in part}
+        assert sts.score(part) == pytest.approx({pair: together[pair] for pair in part}, abs=1e-5)
+    assert torch.get_num_threads() == threads
 
 
 def test_sts_refuses_a_model_without_a_trained_score():

@@ -1,4 +1,4 @@
-"""What each part of the joint retriever adds, on val: `python -m benchmarks.ablation cpu`.
+"""What each part of the joint retriever adds, on val: `python -m benchmarks.joint cpu`.
 
 It reads the profile's joint ranker and gold vectors, and trains its own trees.
 """
