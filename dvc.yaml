@@ -578,12 +578,11 @@ stages:
       - data/${item.p}/curves/linker/val.csv: {x: epoch, y: loss}
 
   decode_links:
-    desc: Sample several links for each choice.
+    desc: Write a link for each choice, greedily.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.decode_links ${item.p}
     params: [
-      "${item.p}.precision", "${item.p}.processes", "${item.p}.eval.split",
-      "${item.p}.decoding.seeds", "${item.p}.links",
+      "${item.p}.precision", "${item.p}.processes", "${item.p}.eval.split", "${item.p}.links",
       ]
     deps: [
       "data/${item.p}/questions.parquet", "data/${item.p}/models/linker",
@@ -599,7 +598,7 @@ stages:
       - data/${item.p}/links.parquet
 
   compose_linked:
-    desc: Choose a link and a definition for each choice, and join them into a paragraph.
+    desc: Add a definition to each link, and join them into a paragraph.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages.compose_linked ${item.p}
     params: ["${item.p}.eval.split", "${item.p}.definitions"]

@@ -88,12 +88,7 @@ sample:
     learning_rate: 0.0003
     warmup_steps: 2
   links:
-    samples: 3
-    sampling:
-      top_k: 10
-      top_p: 0.9
-      temperature: 0.8
-      batch_size: 384
+    batch_size: 384
     max_tokens: 24
   definitions:
     min_support:
@@ -204,12 +199,7 @@ cpu:
     learning_rate: 0.0003
     warmup_steps: 10
   links:
-    samples: 6
-    sampling:
-      top_k: 10
-      top_p: 0.9
-      temperature: 0.8
-      batch_size: 384
+    batch_size: 384
     max_tokens: 48
   definitions:
     min_support:
@@ -320,12 +310,7 @@ paper:
     learning_rate: 0.0003
     warmup_steps: 10
   links:
-    samples: 6
-    sampling:
-      top_k: 10
-      top_p: 0.9
-      temperature: 0.8
-      batch_size: 384
+    batch_size: 384
     max_tokens: 48
   definitions:
     min_support:

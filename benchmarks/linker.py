@@ -8,7 +8,7 @@ from ecqa.data.splits import in_split
 from ecqa.data.tables import QUESTIONS
 from ecqa.generation.linked.links import claims_of
 from stages import train_linker
-from stages.decode_links import sample_links
+from stages.decode_links import decode_links
 from stages.params import Profile
 from stages.run import run
 
@@ -30,18 +30,12 @@ def main(params: Profile, folder: Path) -> None:
     results = {}
     for name, change in variants.items():
         short = {"train_questions": _TRAIN_QUESTIONS, "generator": generator, **change}
-        own = greedy(params.model_copy(update={"linker": params.linker.model_copy(update=short)}))
+        own = params.model_copy(update={"linker": params.linker.model_copy(update=short)})
         with TemporaryDirectory() as scratch:
             train_linker.main(own, beside(folder, Path(scratch)))
-            links = sample_links(own, Path(scratch), claims)
+            links = decode_links(own, Path(scratch), claims)
         results[name] = score_on_val(params, folder, links, _VAL_QUESTIONS)
-        print(comparison(results, [results["as in the profile"]] * len(results)), end="\n\n")
-
-
-def greedy(params: Profile) -> Profile:
-    sampling = params.links.sampling.model_copy(update={"top_k": 1})
-    links = params.links.model_copy(update={"samples": 1, "sampling": sampling})
-    return params.model_copy(update={"links": links})
+    print(comparison(results, [results["as in the profile"]] * len(results)))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Sample several links for every tuple of the evaluated split."""
+"""Write a link for every tuple of the evaluated split."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,33 +7,26 @@ import polars as pl
 
 from ecqa.data.splits import in_split
 from ecqa.data.tables import PROPERTIES, QUESTIONS
-from ecqa.generation.linked.examples import link_example, link_text, sample_seeds
+from ecqa.generation.linked.examples import link_example
 from ecqa.generation.linked.links import Claim, claims_of
+from ecqa.generation.predictions import properties_table
 from stages.generating import generate
 from stages.launching import run_shared
-from stages.params import Profile
+from stages.params import Profile, Sampling
 
 
 def main(params: Profile, folder: Path) -> None:
     questions = in_split(QUESTIONS.read(folder / "questions.parquet"), params.eval.split)
-    PROPERTIES.write(sample_links(params, folder, claims_of(questions)), folder / "links.parquet")
+    PROPERTIES.write(decode_links(params, folder, claims_of(questions)), folder / "links.parquet")
 
 
-def sample_links(params: Profile, folder: Path, claims: Sequence[Claim]) -> pl.DataFrame:
-    """A row's `properties` are its samples, repeats included."""
-    links, examples = params.links, list(map(link_example, claims))
-    seeds = [own for seed in params.decoding.seeds for own in sample_seeds(seed, links.samples)]
-    decoding = params.decoding.model_copy(update={"sampling": links.sampling})
+def decode_links(params: Profile, folder: Path, claims: Sequence[Claim]) -> pl.DataFrame:
+    greedy = Sampling(top_k=1, top_p=1, temperature=1, batch_size=params.links.batch_size)
+    decoding = params.decoding.model_copy(update={"sampling": greedy})
     own, model = params.model_copy(update={"decoding": decoding}), folder / "models" / "linker"
-    decoded = generate(
-        own, folder, "links", model, dict.fromkeys(seeds, examples), links.max_tokens
-    )
-    samples: dict[tuple[int | str, ...], list[str]] = {}
-    for seed, example, texts in decoded:
-        samples.setdefault((seed // links.samples, *example.key), []).append(link_text(texts))
-    return PROPERTIES.of(
-        {"seed": seed, "id": id_, "choice": choice, "properties": texts}
-        for (seed, id_, choice), texts in samples.items()
+    examples = {0: list(map(link_example, claims))}
+    return properties_table(
+        generate(own, folder, "links", model, examples, params.links.max_tokens)
     )
 
 

@@ -135,8 +135,7 @@ class Linker(Training):
 
 
 class Links(Block):
-    samples: Annotated[int, Field(ge=1, le=100)]
-    sampling: Sampling
+    batch_size: PositiveInt
     max_tokens: PositiveInt
 
 

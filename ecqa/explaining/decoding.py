@@ -21,12 +21,11 @@ class _Unsaved(Checkpoint):
 def decode_by_text(
     generator: Generator,
     examples: Sequence[Example],
-    seeds: Sequence[int],
+    seed: int,
     sampling: Sampling,
     max_tokens: int,
 ) -> Decoded:
-    """Each example with each seed. Its text seeds it too, and its place in a file does not."""
-    runs = [(seed, example) for example in examples for seed in seeds]
-    jobs = [(seed, replace(e, key=(repr(e.opening + e.prompt),))) for seed, e in runs]
+    """An example's text seeds its sampling, and its place in a file does not."""
+    jobs = [(seed, replace(e, key=(repr(e.opening + e.prompt),))) for e in examples]
     decoded = decode(generator, jobs, sampling, max_tokens, _Unsaved(Path(), "", math.inf))
-    return [(*run, texts) for run, (_, _, texts) in zip(runs, decoded, strict=True)]
+    return [(seed, e, texts) for e, (_, _, texts) in zip(examples, decoded, strict=True)]

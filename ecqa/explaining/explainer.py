@@ -118,7 +118,7 @@ class Explainer:
             settings.top_k, settings.top_p, settings.temperature, settings.batch_size
         )
         return decode_by_text(
-            self._generators[system], examples, [settings.seed], sampling, max_tokens
+            self._generators[system], examples, settings.seed, sampling, max_tokens
         )
 
 

@@ -1,6 +1,6 @@
 """The linked generators, loaded once to explain new questions."""
 
-from itertools import groupby, islice
+from itertools import groupby
 from pathlib import Path
 
 import polars as pl
@@ -10,9 +10,10 @@ from ecqa.explaining.decoding import decode_by_text
 from ecqa.explaining.explanation import ANNOTATED, Property
 from ecqa.explaining.manifest import Manifest
 from ecqa.generation.generator import load_generator
-from ecqa.generation.linked.examples import link_example, link_text, sample_seeds
-from ecqa.generation.linked.links import Claim, choose_link, claims_of
+from ecqa.generation.linked.examples import link_example
+from ecqa.generation.linked.links import Claim, claims_of
 from ecqa.generation.linked.paragraph import Linked
+from ecqa.generation.predictions import properties_table
 from ecqa.generation.sampling import Sampling
 from ecqa.models.device import Device
 from ecqa.retrieval.definitions import Definition, Definitions
@@ -21,24 +22,21 @@ from ecqa.retrieval.definitions import Definition, Definitions
 class Linker:
     def __init__(self, folder: Path, manifest: Manifest, device: Device) -> None:
         models, self._settings = folder / "models", manifest.linking
-        self._seeds = sample_seeds(manifest.seed, self._settings.samples)
         self._generator = load_generator(models / "linker", device)
         self._definitions = Definitions(CORPUS.read(models / "definitions.parquet")["text"])
 
     def explain(self, questions: pl.DataFrame) -> list[list[Linked]]:
         """Each question's choices."""
         claims, settings = claims_of(questions), self._settings
-        examples, sampling = list(map(link_example, claims)), Sampling(**settings.sampling)
-        decoded = decode_by_text(
-            self._generator, examples, self._seeds, sampling, settings.max_tokens
-        )
-        samples = (link_text(texts) for _, _, texts in decoded)
-
-        def linked(claim: Claim) -> Linked:
-            link = choose_link(claim, list(islice(samples, settings.samples)))
-            return Linked(claim, found.text if (found := self._definition(claim)) else "", link)
-
-        return [list(map(linked, own)) for _, own in groupby(claims, lambda claim: claim.id)]
+        greedy = Sampling(top_k=1, top_p=1, temperature=1, batch_size=settings.batch_size)
+        examples = list(map(link_example, claims))
+        decoded = decode_by_text(self._generator, examples, 0, greedy, settings.max_tokens)
+        links = properties_table(decoded)["properties"].list.join(" ")
+        linked = [
+            Linked(claim, found.text if (found := self._definition(claim)) else "", link)
+            for claim, link in zip(claims, links, strict=True)
+        ]
+        return [list(own) for _, own in groupby(linked, lambda choice: choice.claim.id)]
 
     def properties(self, choice: Linked) -> list[Property]:
         found = self._definition(choice.claim)

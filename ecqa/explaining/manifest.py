@@ -1,7 +1,7 @@
 """What a profile's trained systems need besides their files: the settings that they ran with."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
@@ -18,8 +18,7 @@ _ADVICE = (
 
 
 class Linking(BaseModel):
-    samples: int
-    sampling: dict[str, Any]
+    batch_size: int
     max_tokens: int
     right_support: float
     wrong_support: float

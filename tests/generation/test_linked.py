@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecqa.data.clauses import clauses_of
-from ecqa.generation.linked.examples import sample_seeds, training_examples
-from ecqa.generation.linked.links import BEST_FIT, Claim, choose_link, claims_of
+from ecqa.generation.linked.examples import training_examples
+from ecqa.generation.linked.links import BEST_FIT, Claim, claims_of
 from ecqa.generation.linked.paragraph import Linked, paragraph_of
 
 QUESTION = "where do fish swim?"
@@ -39,28 +39,12 @@ def test_a_link_names_its_choice_and_is_negated_if_that_is_wrong(claimed, link, 
     assert claimed.fit(link) == fit
 
 
-def test_a_sample_that_fits_beats_a_majority_that_does_not():
-    samples = ["fish swim in a desert"] * 5 + ["a desert is not wet"]
-    assert choose_link(claim("desert", False), samples) == "a desert is not wet"
-
-
-def test_the_typical_sample_wins_and_then_the_one_nearest_the_question():
-    lake = claim("lake", True)
-    assert choose_link(lake, ["a lake is blue", "a lake is wet", "a lake is wet"]).endswith("wet")
-    assert choose_link(lake, ["a lake is wet", "a lake has fish"]) == "a lake has fish"
-
-
-@given(st.lists(words, min_size=1, max_size=6), st.booleans())
-def test_the_link_is_a_sample_of_the_best_fit(samples, correct):
-    lake = claim("lake", correct)
-    link = choose_link(lake, samples)
-    assert link in samples
-    assert bool(link) == any(samples)
-    assert all(lake.fit(link) >= lake.fit(sample) for sample in samples if sample)
-
-
-def test_runs_share_no_sample():
-    assert [seed for run in (0, 1) for seed in sample_seeds(run, 3)] == list(range(6))
+@given(st.lists(words, min_size=1, max_size=4))
+def test_a_paragraph_names_every_wrong_choice_if_any_link_names_its_own(links):
+    names = ["sky", "road", "sand", "oven"][: len(links)]
+    links[0] += " sky"
+    choices = [Linked(claim(n, False), "", link) for n, link in zip(names, links, strict=True)]
+    assert all(paragraph_of(choices).count(name) == 1 for name in names)
 
 
 def test_a_paragraph_refutes_the_wrong_choices_together():

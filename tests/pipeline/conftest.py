@@ -87,7 +87,6 @@ def built(tmp_path_factory, small_gpt2):
             "sample.linker.generator.model": str(small_gpt2),
             "sample.linker.generator.frozen_layers": 1,
             "sample.linker.epochs": 1,
-            "sample.links.samples": 2,
             "sample.links.max_tokens": 12,
             "sample.definitions.min_support.right": 0,
             "sample.decoding.seeds": [0, 1],

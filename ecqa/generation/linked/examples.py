@@ -1,11 +1,8 @@
 """What the linker reads and writes."""
 
-from collections.abc import Iterable
-
 import polars as pl
 
 from ecqa.data.clauses import clauses_of
-from ecqa.data.text import clean
 from ecqa.generation.linked.links import BEST_FIT, Claim, claims_of
 from ecqa.generation.templates import Example, Marker
 
@@ -38,14 +35,6 @@ def training_examples(questions: pl.DataFrame, min_overlap: float) -> list[Examp
     return [link_example(claim, link) for (rank, link), claim in ranked if rank >= bar]
 
 
-def sample_seeds(seed: int, samples: int) -> range:
-    return range(seed * samples, (seed + 1) * samples)
-
-
-def link_text(texts: Iterable[str]) -> str:
-    """One sample, from the texts that the decoder found between markers."""
-    return clean(" ".join(texts))
-
-
 def _rank(claim: Claim, clause: str) -> tuple[int, float]:
-    return claim.fit(clause) * (len(clause.split()) <= _MAX_LINK_WORDS), claim.overlap(clause)
+    fit, overlap = claim.rank(clause)
+    return fit if len(clause.split()) <= _MAX_LINK_WORDS else 0, overlap

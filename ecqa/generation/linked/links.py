@@ -1,15 +1,15 @@
 """A link is one sentence that ties a choice to the question, or denies that they go together."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import polars as pl
 
 from ecqa.data.clauses import is_negated
 from ecqa.data.terms import terms_of
 from ecqa.data.text import clean, fold
+
+BEST_FIT = 2
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,10 @@ class Claim:
         held = self._question_terms.intersection(terms_of(link))
         return len(held) / max(1, len(self._question_terms))
 
+    def rank(self, link: str) -> tuple[int, float]:
+        """A better link has a higher one."""
+        return self.fit(link), self.overlap(link)
+
     @cached_property
     def _choice_terms(self) -> set[str]:
         return set(terms_of(self.choice))
@@ -43,9 +47,6 @@ class Claim:
     @cached_property
     def _question_terms(self) -> set[str]:
         return set(terms_of(clean(self.question))) - self._choice_terms
-
-
-BEST_FIT = 2
 
 
 def claims_of(questions: pl.DataFrame) -> list[Claim]:
@@ -57,26 +58,3 @@ def claims_of(questions: pl.DataFrame) -> list[Claim]:
             for label, choice in zip(row["labels"], row["choices"], strict=True)
         ]
     return claims
-
-
-def choose_link(claim: Claim, samples: Sequence[str]) -> str:
-    """Of the samples that fit best, the one most like the others and the question."""
-    scores = [
-        (bool(text), claim.fit(text), agreement + claim.overlap(text))
-        for text, agreement in zip(samples, agreements(samples), strict=True)
-    ]
-    return samples[scores.index(max(scores))]
-
-
-def agreements(texts: Sequence[str]) -> list[float]:
-    """Minimum Bayes risk: each text's mean likeness to all, in terms and in word pairs."""
-    forms = [(set(terms_of(text)), set(pairwise(["", *text.split(), ""]))) for text in texts]
-    return [
-        sum(_f1(terms, others) + _f1(pairs, other_pairs) for others, other_pairs in forms)
-        / len(forms)
-        for terms, pairs in forms
-    ]
-
-
-def _f1(first: set[str] | set[tuple[str, str]], second: set[str] | set[tuple[str, str]]) -> float:
-    return 2 * len(first.intersection(second)) / max(1, len(first) + len(second))

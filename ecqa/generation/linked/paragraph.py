@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ecqa.generation.linked.links import Claim, agreements
+from ecqa.generation.linked.links import Claim
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def paragraph_of(choices: Sequence[Linked]) -> str:
 
 
 def _refuted_together(wrong: Sequence[Linked]) -> list[str]:
-    """The most typical of their links, with all of them in the place of its own choice."""
+    """The best of their links, with all of them in the place of its own choice."""
     frames = [
         (choice, around)
         for choice in wrong
@@ -35,12 +35,7 @@ def _refuted_together(wrong: Sequence[Linked]) -> list[str]:
     ]
     if not frames:
         return []
-    typical = agreements([" ".join(around) for _, around in frames])
-    scores = [
-        (choice.claim.fit(choice.link), agreement + choice.claim.overlap(choice.link))
-        for (choice, _), agreement in zip(frames, typical, strict=True)
-    ]
-    _, (before, after) = frames[scores.index(max(scores))]
+    _, (before, after) = max(frames, key=lambda f: f[0].claim.rank(f[0].link))
     *others, last = dict.fromkeys(choice.claim.choice for choice in wrong)
     listed = f"{', '.join(others)} or {last}" if others else last
     return [f"{before} {listed} {after}".strip()]
