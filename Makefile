@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: install repro test lint bench docs authors
+.PHONY: install repro test lint bench docs authors versus
 
 install: .venv/installed
 
@@ -34,6 +34,19 @@ authors: install
 			$(addprefix --metric ,$(METRICS)) --json) || exit 1; \
 		printf '%s\n' "$$scores" > metrics/authors/$$system.json; \
 	done
+
+# Test our best systems against those outputs and the echoes, on shared rows and the authors' references.
+OURS ?= data/cpu/predictions
+define versus
+	scores=$$(.venv/bin/ecqa score "$(OURS)/$(1).parquet" "$(OUTPUTS)/$(2).jsonl" $(3) \
+		--references "$(OUTPUTS)/$(2).jsonl" --questions "$(DATA)" --shared-rows --json) && \
+	printf '%s\n' "$$scores" > metrics/versus/$(1).json
+endef
+versus: install
+	mkdir -p metrics/versus
+	$(call versus,xgf-linked,xgf-i,"$(OURS)/control-echo-free-flow.parquet")
+	$(call versus,xgp-linked,xgp,"$(OURS)/control-echo.parquet")
+	$(call versus,silver-joint,dense-air-silver)
 
 .venv/installed: pyproject.toml
 	test -x .venv/bin/python || $(PYTHON) -m venv .venv
