@@ -56,5 +56,7 @@ def find_models(folder: Path | None) -> tuple[Path, Manifest]:
             try:
                 return candidate, Manifest.model_validate_json(path.read_bytes())
             except ValidationError as error:
-                raise InputError(f"{path}: {error.errors()[0]['msg']}. {_ADVICE}") from None
+                fault = error.errors()[0]
+                where = ": ".join(map(str, (path, *fault["loc"])))
+                raise InputError(f"{where}: {fault['msg']}. {_ADVICE}") from None
     raise InputError(f"no trained models in {', '.join(map(str, folders))}. {_ADVICE}")

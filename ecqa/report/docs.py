@@ -1,10 +1,13 @@
 """Fill the result tables in the README and docs/ from metrics/: `python -m ecqa.report.docs`."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from ruamel.yaml import YAML
 
+from ecqa.answering.answers import ANSWERERS
 from ecqa.report.markdown import Systems, label, read_systems, stand_in_notes, systems_table, table
 from ecqa.report.metrics_file import metrics_of
 from ecqa.report.paper import AUTHORS_NAMES, PAPER
@@ -12,6 +15,7 @@ from ecqa.report.tables import HEADLINE_SYSTEMS, dataset_tables
 from ecqa.scoring.metrics import METRICS
 
 _SLOT = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_RELEASED = "gold-joint", "gold-bm25-topk", "gold-dense-topk"
 
 
 def filled_pages(root: Path) -> dict[Path, str]:
@@ -34,17 +38,56 @@ def _tables(folder: Path) -> dict[str, str]:
     gold = {name: scores for name, scores in main.items() if "exact" in scores}
     properties = {name: s for name, s in main.items() if "right" in s and name not in gold}
     free_flow = {name: scores for name, scores in main.items() if "right" not in scores}
+    seeds = {"gold-joint-0": cpu["gold-joint"], **read_systems(folder / "cpu-seeds")}
     analysis = YAML().load(folder / "cpu" / "dataset.yaml")
     return {
         "gold": systems_table(gold, paper=PAPER, intervals=True),
-        "released": systems_table(released, ["exact"], PAPER, intervals=True),
-        "properties": systems_table(properties, paper=PAPER),
-        "free-flow": systems_table(free_flow, paper=PAPER),
+        "released": systems_table(_only(released, *_RELEASED), ["exact"], PAPER, intervals=True),
+        "properties": systems_table(properties, paper=PAPER, intervals=True),
+        "free-flow": systems_table(free_flow, paper=PAPER, intervals=True),
+        "versus": _versus(read_systems(folder / "versus"), cpu),
+        "seeds": systems_table(seeds, intervals=True),
+        "answers": _answers(_only(cpu, *ANSWERERS)),
         "details": _details(main),
         "authors": systems_table(authors, paper=PAPER),
         "controls": _controls(cpu, authors),
         **{name: found.markdown() for name, found in dataset_tables(analysis).items()},
     }
+
+
+def _versus(runs: Systems, cpu: Systems) -> str:
+    rows = []
+    for name in ("xgp-linked", "xgf-linked", "silver-joint"):
+        ours, authors, *controls = runs[name]["systems"]
+        labels = [
+            f"**{label(name, cpu[name])}**",
+            f"the authors' `{AUTHORS_NAMES.get(authors['name'], authors['name'])}`",
+            *(f"`{control['name']}`" for control in controls),
+        ]
+        for text, system in zip(labels, (ours, authors, *controls), strict=True):
+            rows.append([text, f"{system['rows']:,}", *map(_tested, system["scores"].values())])
+    header = ["system", "rows", *ours["scores"]]
+    return table(header, rows) + stand_in_notes(_only(cpu, *runs))
+
+
+def _tested(score: Mapping[str, Any]) -> str:
+    if "paired" in score:
+        return f"{score['value']:.1f} ({score['paired']['p_value']:g})"
+    return f"{score['value']:.1f} ±{(score['high'] - score['low']) / 2:.1f}"
+
+
+def _answers(systems: Systems) -> str:
+    rows = [
+        [
+            label(name, scores),
+            f"{scores['accuracy']:.1f}",
+            f"{scores['low']['accuracy']:.1f}-{scores['high']['accuracy']:.1f}",
+            f"{scores['p_against_plain']:.2g}" if "p_against_plain" in scores else "",
+        ]
+        for name, scores in systems.items()
+    ]
+    header = ["system", "accuracy", "95% interval", "p, against `answer-plain`"]
+    return table(header, rows) + stand_in_notes(systems)
 
 
 def _details(systems: Systems) -> str:

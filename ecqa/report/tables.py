@@ -11,9 +11,9 @@ from ecqa.scoring.metrics import METRICS, PAPER_TAU
 
 HEADLINE_SYSTEMS = (
     "gold-joint",
-    "silver-joint",
     "xgp-linked",
     "xgf-linked",
+    "silver-joint",
     *paper.PAPER,
     "control-echo",
     "control-echo-free-flow",

@@ -46,6 +46,22 @@ def test_the_committed_outputs_give_the_committed_score(shared):
     assert result.scores["exact"].value == scores("cpu", "gold-joint")["exact"] >= 70
 
 
+@pytest.mark.parametrize("name", ["xgp-linked", "xgf-linked"])
+def test_the_committed_generated_outputs_give_the_committed_scores(shared, name):
+    outputs, metrics = ROOT / "metrics" / "cpu" / "outputs" / f"{name}.parquet", ["rouge", "novel"]
+    [result] = ecqa.score(outputs, references=shared / "data", metrics=metrics)
+    assert [result.scores[m].value for m in metrics] == [scores("cpu", name)[m] for m in metrics]
+
+
+@pytest.mark.parametrize("name", ["xgp-linked", "xgf-linked"])
+def test_our_generators_beat_the_authors_and_the_echo(name):
+    ours, authors, echo = (system["scores"] for system in scores("versus", name)["systems"])
+    assert len(ours) == 6
+    for theirs in (*authors.values(), echo["sts"], echo["novel"]):
+        assert theirs["paired"]["difference"] < 0
+        assert theirs["paired"]["p_value"] < 0.05
+
+
 @pytest.mark.parametrize(
     "path", sorted(ROOT.glob("metrics/cpu/control-*.json")), ids=lambda p: p.stem
 )
@@ -66,3 +82,4 @@ def test_the_authors_outputs_get_the_papers_spice(name, printed):
 def test_committed_released_scores_reach_the_papers():
     assert scores("cpu-released", "gold-bm25-topk")["exact"] == pytest.approx(25.6, abs=1)
     assert scores("cpu-released", "gold-dense-topk")["exact"] >= 49.7
+    assert scores("cpu-released", "gold-joint")["exact"] >= 70
