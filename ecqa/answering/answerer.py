@@ -15,7 +15,7 @@ from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
 from ecqa.models.hub import loading
 from ecqa.models.training import History, Schedule, fit, set_dropout
-from ecqa.progress import track
+from ecqa.progress import notify, track
 
 _MAX_TOKENS = 256
 _ANSWERING_BATCH = 16
@@ -30,15 +30,7 @@ class Answerer:
 
     def scores(self, batch: Sequence[Asked]) -> Sequence[torch.Tensor]:
         """For each question, the logits of its choices."""
-        pairs = [(asked.question, choice) for asked in batch for choice in asked.choices]
-        tokens = self.tokenizer(
-            *map(list, zip(*pairs, strict=True)),
-            padding=True,
-            truncation=True,
-            max_length=_MAX_TOKENS,
-            split_special_tokens=True,
-            return_tensors="pt",
-        )
+        tokens = self._tokenize(batch, padding=True, truncation=True, return_tensors="pt")
         with self.device.autocast():
             logits = self.model(**tokens.to(self.device.place)).logits[:, 0].float()
         return list(logits.split([len(asked.choices) for asked in batch]))
@@ -46,6 +38,7 @@ class Answerer:
     @torch.no_grad()
     def answer(self, questions: Sequence[Asked]) -> list[int]:
         """The index of each question's best choice."""
+        self.count_cuts(questions)
         order = sorted(range(len(questions)), key=lambda row: _length(questions[row]))
         answers = [0] * len(questions)
         for start in track(range(0, len(order), _ANSWERING_BATCH), "answering"):
@@ -53,6 +46,16 @@ class Answerer:
             for row, logits in zip(rows, self.scores([questions[r] for r in rows]), strict=True):
                 answers[row] = int(logits.argmax())
         return answers
+
+    def count_cuts(self, questions: Sequence[Asked]) -> None:
+        rows = self._tokenize(questions, truncation=False)["input_ids"]
+        if cut := sum(len(row) > _MAX_TOKENS for row in rows):
+            notify(f"{cut} of {len(rows)} texts were cut to the answerer's {_MAX_TOKENS} tokens")
+
+    def _tokenize(self, questions: Sequence[Asked], **options: object) -> Any:
+        pairs = [(asked.question, choice) for asked in questions for choice in asked.choices]
+        sides = map(list, zip(*pairs, strict=True))
+        return self.tokenizer(*sides, max_length=_MAX_TOKENS, split_special_tokens=True, **options)
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
@@ -88,6 +91,7 @@ def train_answerer(
     drawn = random.Random(seed).sample(
         first, len(train), counts=[-(-len(train) // len(first))] * len(first)
     )
+    answerer.count_cuts([asked for asked, _ in (*drawn, *train, *val)])
     epochs = iter([drawn, *[train] * (schedule.epochs - 1)])
 
     def summed_loss(batch: Sequence[Lesson]) -> torch.Tensor:

@@ -69,3 +69,9 @@ def test_a_choice_is_scored_alone_wherever_it_stands():
     whole, part = answerer.scores([asked_with("Where?", order, None) for order in orders])
     assert part.tolist() == pytest.approx(whole.tolist()[:0:-1], abs=1e-5)
     assert len(set(whole.tolist())) == 3
+
+
+def test_an_overlong_question_is_cut_and_counted(capsys):
+    asked = [asked_with(text, ["lake", "sky"], None) for text in ("Where?", "fish " * 600)]
+    assert len(load_answerer(MODEL, find_device()).answer(asked)) == 2
+    assert "2 of 4 texts were cut" in capsys.readouterr().err
