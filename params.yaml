@@ -209,7 +209,7 @@ cpu:
     model: sentence-transformers/all-MiniLM-L6-v2
     epochs: 2
     batch_size: 16
-    learning_rate: 0.0001
+    learning_rate: 0.00005
     warmup_steps: 50
   controls:
     questions: 300
@@ -320,7 +320,7 @@ paper:
     model: sentence-transformers/all-MiniLM-L6-v2
     epochs: 2
     batch_size: 16
-    learning_rate: 0.0001
+    learning_rate: 0.00005
     warmup_steps: 50
   controls:
     questions: 300
