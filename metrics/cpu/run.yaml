@@ -1,4 +1,4 @@
-commit: c0243831b1f690a22b31f7941ca153ebd61dd67c
+commit: ae156c0a7367d1208d27aa31375abd962aa13719
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
@@ -97,6 +97,33 @@ params:
       batch_size: 256
     max_property_tokens: 150
     max_free_flow_tokens: 250
+  linker:
+    epochs: 1
+    batch_size: 32
+    learning_rate: 0.0003
+    warmup_steps: 10
+    generator:
+      model: HuggingFaceTB/SmolLM2-135M
+      vocabulary: seen
+      loss: targets
+      dropout: false
+      frozen_layers: 10
+      val_questions: 250
+    min_overlap: 0.3
+    train_questions:
+  links:
+    batch_size: 384
+    max_tokens: 48
+  definitions:
+    min_support:
+      right: 0.1
+      wrong: 0.4
+  answerer:
+    epochs: 2
+    batch_size: 16
+    learning_rate: 5e-05
+    warmup_steps: 50
+    model: sentence-transformers/all-MiniLM-L6-v2
   controls:
     questions: 300
   score:
