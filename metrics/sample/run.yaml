@@ -1,4 +1,4 @@
-commit: 294d142841c4c6947619ccdeecfc7a38bd867095
+commit: d189eb794dec1cb59dd3edc68252c0c20d447d88
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
@@ -88,6 +88,33 @@ params:
       batch_size: 128
     max_property_tokens: 60
     max_free_flow_tokens: 100
+  linker:
+    epochs: 2
+    batch_size: 16
+    learning_rate: 0.0003
+    warmup_steps: 2
+    generator:
+      model: distilbert/distilgpt2
+      vocabulary: seen
+      loss: targets
+      dropout: false
+      frozen_layers: 2
+      val_questions:
+    min_overlap: 0.3
+    train_questions:
+  links:
+    batch_size: 384
+    max_tokens: 24
+  definitions:
+    min_support:
+      right: 0.1
+      wrong: 0.4
+  answerer:
+    epochs: 2
+    batch_size: 16
+    learning_rate: 0.0001
+    warmup_steps: 2
+    model: sentence-transformers/all-MiniLM-L6-v2
   controls:
     questions:
   score:
