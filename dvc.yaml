@@ -1,7 +1,8 @@
 # The method, from top to bottom. docs/pipeline.md explains it.
 #
 # `p` is the chosen profile. As a matrix value it becomes part of each stage's name (`ingest@cpu`),
-# so dvc.lock keeps every profile. A stage's last deps are the modules that it imports.
+# so dvc.lock keeps every profile. A stage's last deps are the modules that it imports. Stages that
+# score name two folders whole: DVC rewrites dvc.lock after every stage, and each dep slows that.
 
 metrics:
   - metrics
@@ -37,15 +38,8 @@ stages:
     cmd: python -m stages.check_metrics ${item.p}
     params: ["${item.p}.score.metrics", "${item.p}.score.sts_model"]
     deps: [
-      stages/check_metrics.py, stages/checking.py, ecqa/data/files.py, ecqa/data/items.py,
-      ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py, ecqa/data/matching.py,
-      ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py,
-      ecqa/models/hub.py, ecqa/scoring/cache.py, ecqa/scoring/cider.py, ecqa/scoring/jars.py,
-      ecqa/scoring/java.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
-      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
-      ecqa/scoring/novel_terms.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
-      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      stages/check_metrics.py, stages/checking.py, ecqa/data, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/scoring,
       ]
     outs:
       - data/${item.p}/checks/metrics
@@ -709,18 +703,8 @@ stages:
     params: ["${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.score.metrics"]
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/predictions/${item.system}.parquet",
-      ecqa/scoring/novel_terms.tsv,
-      stages/score.py, stages/free_flow.py, stages/scoring.py, ecqa/data/files.py,
-      ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py,
-      ecqa/data/matching.py, ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
-      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
-      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
-      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
-      ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py, ecqa/scoring/results.py,
-      ecqa/scoring/rouge.py, ecqa/scoring/rows.py, ecqa/scoring/similarity.py,
-      ecqa/scoring/spice.py, ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
+      stages/score.py, stages/free_flow.py, stages/scoring.py, ecqa/data, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring,
       ]
     outs:
       - data/${item.p}/scores/${item.system}.json
@@ -738,19 +722,9 @@ stages:
       ]
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
-      "data/${item.p}/predictions/${item.system}.parquet", ecqa/scoring/MeteorDriver.java,
-      ecqa/scoring/SpiceDriver.java, ecqa/scoring/novel_terms.tsv,
-      stages/score.py, stages/free_flow.py, stages/scoring.py, ecqa/data/files.py,
-      ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py,
-      ecqa/data/matching.py, ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
-      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
-      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
-      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
-      ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py, ecqa/scoring/results.py,
-      ecqa/scoring/rouge.py, ecqa/scoring/rows.py, ecqa/scoring/similarity.py,
-      ecqa/scoring/spice.py, ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
+      "data/${item.p}/predictions/${item.system}.parquet",
+      stages/score.py, stages/free_flow.py, stages/scoring.py, ecqa/data, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring,
       ]
     outs:
       - data/${item.p}/scores/${item.system}.json
@@ -768,19 +742,9 @@ stages:
       ]
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
-      "data/${item.p}/predictions/${item.system}.parquet", ecqa/scoring/MeteorDriver.java,
-      ecqa/scoring/SpiceDriver.java, ecqa/scoring/novel_terms.tsv,
-      stages/score.py, stages/free_flow.py, stages/scoring.py, ecqa/data/files.py,
-      ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py, ecqa/data/lines.py,
-      ecqa/data/matching.py, ecqa/data/official.py, ecqa/data/questions.py, ecqa/data/records.py,
-      ecqa/data/splits.py, ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring/cache.py,
-      ecqa/scoring/cider.py, ecqa/scoring/desiderata.py, ecqa/scoring/files.py,
-      ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/joining.py, ecqa/scoring/matched.py,
-      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
-      ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py, ecqa/scoring/results.py,
-      ecqa/scoring/rouge.py, ecqa/scoring/rows.py, ecqa/scoring/similarity.py,
-      ecqa/scoring/spice.py, ecqa/scoring/statistics.py, ecqa/scoring/sts.py,
+      "data/${item.p}/predictions/${item.system}.parquet",
+      stages/score.py, stages/free_flow.py, stages/scoring.py, ecqa/data, ecqa/models/device.py,
+      ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring,
       ]
     outs:
       - data/${item.p}/scores/${item.system}.json
@@ -808,15 +772,8 @@ stages:
     deps: [
       "data/${item.p}/scores", "data/${item.p}/raw", "data/${item.p}/facts.parquet",
       "data/${item.p}/dropped", "data/${item.p}/analysis.json",
-      stages/publish_scores.py, ecqa/data/files.py, ecqa/data/items.py, ecqa/data/joined.py,
-      ecqa/data/limits.py, ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/official.py,
-      ecqa/data/questions.py, ecqa/data/records.py, ecqa/data/sources.py, ecqa/data/splits.py,
-      ecqa/data/tables.py, ecqa/data/terms.py, ecqa/data/text.py, ecqa/data/writing.py,
-      ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/markdown.py, ecqa/scoring/cache.py,
-      ecqa/scoring/cider.py, ecqa/scoring/jars.py, ecqa/scoring/java.py, ecqa/scoring/matched.py,
-      ecqa/scoring/matching.py, ecqa/scoring/meteor.py, ecqa/scoring/metrics.py,
-      ecqa/scoring/novel.py, ecqa/scoring/novel_terms.py, ecqa/scoring/rouge.py,
-      ecqa/scoring/rows.py, ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      stages/publish_scores.py, ecqa/data, ecqa/models/device.py, ecqa/models/hub.py,
+      ecqa/report/markdown.py, ecqa/scoring,
       ]
     outs:
       - metrics/${item.p}: {cache: false, persist: true}
@@ -852,19 +809,11 @@ stages:
       "data/${item.p}/questions.parquet", "data/${item.p}/tuples.parquet",
       "data/${item.p}/free_flow.parquet", "data/${item.p}/analysis.json", "data/${item.p}/curves",
       "data/${item.p}/rankings", "data/${item.p}/predictions", "metrics/${item.p}",
-      ecqa/report/report.html, ecqa/report/report.css, ecqa/report/report.js,
       stages/write_report.py, stages/free_flow.py, stages/scoring.py, ecqa/answering/answers.py,
-      ecqa/data/files.py, ecqa/data/items.py, ecqa/data/joined.py, ecqa/data/limits.py,
-      ecqa/data/lines.py, ecqa/data/matching.py, ecqa/data/official.py, ecqa/data/questions.py,
-      ecqa/data/records.py, ecqa/data/sources.py, ecqa/data/splits.py, ecqa/data/tables.py,
-      ecqa/data/terms.py, ecqa/data/text.py, ecqa/models/device.py, ecqa/models/hub.py,
-      ecqa/report/browser.py, ecqa/report/curves.py, ecqa/report/markdown.py, ecqa/report/page.py,
-      ecqa/report/paper.py, ecqa/report/plots.py, ecqa/report/tables.py, ecqa/scoring/cache.py,
-      ecqa/scoring/cider.py, ecqa/scoring/files.py, ecqa/scoring/jars.py, ecqa/scoring/java.py,
-      ecqa/scoring/joining.py, ecqa/scoring/matched.py, ecqa/scoring/matching.py,
-      ecqa/scoring/meteor.py, ecqa/scoring/metrics.py, ecqa/scoring/novel.py,
-      ecqa/scoring/novel_terms.py, ecqa/scoring/rouge.py, ecqa/scoring/rows.py,
-      ecqa/scoring/similarity.py, ecqa/scoring/spice.py, ecqa/scoring/sts.py,
+      ecqa/data, ecqa/models/device.py, ecqa/models/hub.py, ecqa/report/browser.py,
+      ecqa/report/curves.py, ecqa/report/markdown.py, ecqa/report/page.py, ecqa/report/paper.py,
+      ecqa/report/plots.py, ecqa/report/report.css, ecqa/report/report.html, ecqa/report/report.js,
+      ecqa/report/tables.py, ecqa/scoring,
       ]
     outs:
       - data/${item.p}/report

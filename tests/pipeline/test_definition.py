@@ -19,7 +19,12 @@ code_deps = runpy.run_path(str(Path(__file__).with_name("code_deps.py")))["code_
 @pytest.mark.parametrize("name", STAGES)
 def test_a_stage_depends_on_just_the_modules_that_it_imports(name):
     module = re.match(r"python -m (\S+)", STAGES[name]["cmd"])[1]
-    assert {dep for dep in STAGES[name]["deps"] if dep.endswith(".py")} == code_deps(module)
+    deps, imported = STAGES[name]["deps"], code_deps(module)
+    folders = ("ecqa/data", "ecqa/scoring") if "ecqa/scoring/metrics.py" in imported else ()
+    assert {dep for dep in deps if dep.startswith("ecqa") and "." not in dep} == set(folders)
+    assert {dep for dep in deps if dep.endswith(".py")} == {
+        path for path in imported if not path.startswith(folders)
+    }
 
 
 def test_a_stage_that_needs_no_model_does_not_import_torch():
