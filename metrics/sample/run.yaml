@@ -1,4 +1,4 @@
-commit: d189eb794dec1cb59dd3edc68252c0c20d447d88
+commit: 0850a43600d19336bc037196c95073e1d7aab9fb
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
