@@ -729,25 +729,36 @@ stages:
     outs:
       - data/${item.p}/scores/${item.system}.json
 
-  score_control:
+  score_controls:
     desc: Score the other controls, on a part of the split.
-    matrix:
-      p: ["${profile}"]
-      system: [control-vacuous, control-other-gold, control-flipped, control-common-words,
-        control-padded-echo, control-padded-echo-free-flow, control-untuned-free-flow]
-    cmd: python -m stages.score ${item.p} ${item.system} part
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages.score_controls ${item.p} vacuous other-gold flipped common-words
+      padded-echo padded-echo-free-flow untuned-free-flow
     params: [
       "${item.p}.eval.split", "${item.p}.data.protocol", "${item.p}.precision", "${item.p}.score",
       "${item.p}.controls",
       ]
     deps: [
       "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
-      "data/${item.p}/predictions/${item.system}.parquet",
+      "data/${item.p}/predictions/control-vacuous.parquet",
+      "data/${item.p}/predictions/control-other-gold.parquet",
+      "data/${item.p}/predictions/control-flipped.parquet",
+      "data/${item.p}/predictions/control-common-words.parquet",
+      "data/${item.p}/predictions/control-padded-echo.parquet",
+      "data/${item.p}/predictions/control-padded-echo-free-flow.parquet",
+      "data/${item.p}/predictions/control-untuned-free-flow.parquet",
+      stages/score_controls.py,
       stages/score.py, stages/free_flow.py, stages/scoring.py, ecqa/data, ecqa/models/device.py,
       ecqa/models/hub.py, ecqa/report/metrics_file.py, ecqa/scoring,
       ]
     outs:
-      - data/${item.p}/scores/${item.system}.json
+      - data/${item.p}/scores/control-vacuous.json
+      - data/${item.p}/scores/control-other-gold.json
+      - data/${item.p}/scores/control-flipped.json
+      - data/${item.p}/scores/control-common-words.json
+      - data/${item.p}/scores/control-padded-echo.json
+      - data/${item.p}/scores/control-padded-echo-free-flow.json
+      - data/${item.p}/scores/control-untuned-free-flow.json
 
   score_answers:
     desc: Give each answerer's accuracy.

@@ -53,12 +53,12 @@ sample:
     learning_rate: 0.0002
     warmup_steps: 2
   xgp:
-    epochs: 2
+    epochs: 1
     batch_size: 20
     learning_rate: 0.0003
     warmup_steps: 2
   xgf:
-    epochs: 2
+    epochs: 1
     batch_size: 8
     learning_rate: 0.0003
     warmup_steps: 2
@@ -83,7 +83,7 @@ sample:
       val_questions: null
     min_overlap: 0.3
     train_questions: null
-    epochs: 2
+    epochs: 1
     batch_size: 16
     learning_rate: 0.0003
     warmup_steps: 2

@@ -65,10 +65,6 @@ class Project:
 def built(tmp_path_factory, small_gpt2):
     project = Project(tmp_path_factory.mktemp("project"))
     lay_out(project.root)
-    # Each stage costs seconds to start, and the minor controls all share one command.
-    pipeline = YAML().load(project.root / "dvc.yaml")
-    del pipeline["stages"]["score_control"]["matrix"]["system"][:-1]
-    YAML().dump(pipeline, project.root / "dvc.yaml")
     annotations = project.root / "data/sample/source/ecqa.jsonl"
     annotations.write_text("".join(annotations.read_text().splitlines(True)[:20]))
     questions = project.root / "data/sample/source/train_rand_split.jsonl"

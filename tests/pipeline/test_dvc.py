@@ -53,7 +53,7 @@ def test_xgf_epochs_leave_retrieval_and_xgp_alone(project):
 def test_tau_reruns_only_scoring_and_shows_in_the_diff_of_every_profile(project):
     before = project.metrics()
     project.set({"sample.score.tau.rouge": 0.1})
-    assert kinds(project.repro()) == {"score", "score_control", *AFTER_SCORING}
+    assert kinds(project.repro()) == {"score", "score_controls", *AFTER_SCORING}
     after = project.metrics()
     assert after["silver-bm25-topk"]["rouge"] > before["silver-bm25-topk"]["rouge"]
     project.commit()
