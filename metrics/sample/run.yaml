@@ -1,4 +1,4 @@
-commit: 0850a43600d19336bc037196c95073e1d7aab9fb
+commit: 3f147d03d828d17b87b677983a87093dcbde15a8
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
@@ -67,12 +67,12 @@ params:
     warmup_steps: 2
     max_facts:
   xgp:
-    epochs: 2
+    epochs: 1
     batch_size: 20
     learning_rate: 0.0003
     warmup_steps: 2
   xgf:
-    epochs: 2
+    epochs: 1
     batch_size: 8
     learning_rate: 0.0003
     warmup_steps: 2
@@ -89,7 +89,7 @@ params:
     max_property_tokens: 60
     max_free_flow_tokens: 100
   linker:
-    epochs: 2
+    epochs: 1
     batch_size: 16
     learning_rate: 0.0003
     warmup_steps: 2
