@@ -1,4 +1,4 @@
-commit: 3f147d03d828d17b87b677983a87093dcbde15a8
+commit: d580e8f4b6db7c5867eb2db1e895d462ba2b8d3b
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
