@@ -50,9 +50,12 @@ def test_sts_equals_the_cross_encoder(pairs):
 def test_sts_does_not_depend_on_the_batch(pairs, empty_cache, precision):
     sts, threads = Sts(STS_MODEL, precision), torch.get_num_threads()
     together = sts.score(pairs)
+    # Only in bf16 are batches filled to a fixed shape, which makes the scores equal to the bit.
+    rounding = 0 if "bfloat16" in sts.signature else 1e-5
     empty_cache()
     for part in (pairs[:1], pairs[5::7]):
-        assert sts.score(part) == pytest.approx({pair: together[pair] for pair in part}, abs=1e-5)
+        expected = {pair: together[pair] for pair in part}
+        assert sts.score(part) == pytest.approx(expected, rel=0, abs=rounding)
     assert torch.get_num_threads() == threads
 
 
