@@ -12,7 +12,7 @@ from benchmarks.arithmetic import share_of_peak
 from benchmarks.harness import Figures, Setting, race, run
 from ecqa.generation.decoding import decode_tokens
 from ecqa.generation.generator import load_generator
-from ecqa.generation.sampling import Sampling
+from ecqa.generation.settings import Sampling
 from ecqa.generation.templates import Marker, property_examples
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
@@ -54,7 +54,9 @@ def main(setting: Setting) -> Figures:
                 outputs += written[:, batch["input_ids"].shape[1] :].tolist()
             return [row[: [*row, end].index(end)] for row in outputs]
 
-        greedy = Sampling(1, 1.0, 1.0, params.decoding.sampling.batch_size)
+        greedy = Sampling(
+            top_k=1, top_p=1.0, temperature=1.0, batch_size=params.decoding.sampling.batch_size
+        )
         jobs, checkpoint = [(0, example) for example in examples], Checkpoint(Path(scratch), "")
         ours = partial(decode_tokens, generator, jobs, greedy, _NEW_TOKENS, checkpoint)
         with torch.no_grad():

@@ -19,11 +19,12 @@ from ecqa.data.splits import in_split
 from ecqa.generation.generator import Encoded, Generator, load_generator
 from ecqa.generation.loss import summed_loss
 from ecqa.generation.packing import count_labels, pack
+from ecqa.generation.settings import Recipe
 from ecqa.generation.templates import property_examples
-from ecqa.generation.tuning import Recipe, fine_tune, tokens_in
+from ecqa.generation.tuning import fine_tune, tokens_in
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
-from ecqa.models.training import Schedule
+from ecqa.models.settings import Schedule
 
 _MODEL = "openai-community/gpt2"
 _TRAIN_QUESTIONS, _VAL_QUESTIONS = 50, 12
@@ -44,7 +45,12 @@ def main(setting: Setting) -> Figures:
         generator = load_generator(_MODEL, device, training=True)
         generator.vocabulary = vocabulary
         recipe = Recipe(**params.generator.model_dump(exclude={"model", "val_questions"}))
-        schedule = Schedule(1, params.xgp.batch_size, params.xgp.learning_rate, 0)
+        schedule = Schedule(
+            epochs=1,
+            batch_size=params.xgp.batch_size,
+            learning_rate=params.xgp.learning_rate,
+            warmup_steps=0,
+        )
         checkpoint = Checkpoint(Path(scratch.name), "")
 
         def work() -> Any:

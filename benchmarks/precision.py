@@ -15,18 +15,19 @@ from ecqa.errors import InputError
 from ecqa.generation.decoding import decode
 from ecqa.generation.generator import load_generator
 from ecqa.generation.predictions import properties_table
-from ecqa.generation.sampling import Sampling
+from ecqa.generation.settings import Recipe, Sampling
 from ecqa.generation.templates import property_examples
-from ecqa.generation.tuning import Recipe, fine_tune
+from ecqa.generation.tuning import fine_tune
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device, find_device
-from ecqa.models.training import Schedule, set_dropout
+from ecqa.models.settings import Schedule
+from ecqa.models.training import set_dropout
 from ecqa.retrieval.dense import search
 from ecqa.retrieval.encoder import encode, encode_all, new_ranker
 from ecqa.retrieval.queries import queries_of
 from ecqa.retrieval.training import train_ranker
+from ecqa.scoring.catalogue import DEFAULT_TAU
 from ecqa.scoring.matched import Matched
-from ecqa.scoring.metrics import PAPER_TAU
 from ecqa.scoring.rouge import Rouge
 from ecqa.scoring.rows import Row, System, cleaned
 from ecqa.scoring.similarity import Exact, Similarity
@@ -54,10 +55,10 @@ def main(setting: Setting) -> Figures:
         figures = {
             "ranker, exact": _compared(val, *(_scores(val, p, Exact(), 1) for p in retrieved)),
             "generator, rouge": _compared(
-                few, *(_scores(few, p, Rouge(), PAPER_TAU["rouge"]) for p in generated)
+                few, *(_scores(few, p, Rouge(), DEFAULT_TAU["rouge"]) for p in generated)
             ),
             "scorer, sts": _compared(
-                few, *(_scores(few, generated[0], s, PAPER_TAU["sts"]) for s in sts)
+                few, *(_scores(few, generated[0], s, DEFAULT_TAU["sts"]) for s in sts)
             ),
         }
     return {**figures, "agree": all(abs(f["difference"]) <= _TOLERANCE for f in figures.values())}
@@ -71,7 +72,9 @@ def _retrieve(
     train = in_split(setting.tuples("train"), "train", _TRAIN_QUESTIONS)
     ranker = new_ranker(params.model, params.dimensions, params.max_tokens, device, 0)
     set_dropout(ranker, params.dropout)
-    schedule = Schedule(1, params.batch_size, params.learning_rate, 2)
+    schedule = Schedule(
+        epochs=1, batch_size=params.batch_size, learning_rate=params.learning_rate, warmup_steps=2
+    )
     train_ranker(ranker, train, val.head(1), schedule, device, 0, checkpoint)
     corpus = sorted(set(properties_of(setting.questions, ["val"], "corrected")))
     queries = encode_all(ranker, device, queries_of(val))
@@ -92,10 +95,17 @@ def _generate(
     train = property_examples(in_split(setting.tuples("train"), "train", _TRAIN_QUESTIONS))
     generator = load_generator(params.generator.model, device, training=True)
     recipe = Recipe(**params.generator.model_dump(exclude={"model", "val_questions"}))
-    schedule = Schedule(1, params.xgp.batch_size, params.xgp.learning_rate, 2)
+    schedule = Schedule(
+        epochs=1,
+        batch_size=params.xgp.batch_size,
+        learning_rate=params.xgp.learning_rate,
+        warmup_steps=2,
+    )
     fine_tune(generator, train, train[:1], recipe, schedule, 0, checkpoint)
     jobs = [(0, example) for example in property_examples(val)]
-    greedy = Sampling(1, 1.0, 1.0, params.decoding.sampling.batch_size)
+    greedy = Sampling(
+        top_k=1, top_p=1.0, temperature=1.0, batch_size=params.decoding.sampling.batch_size
+    )
     return properties_table(decode(generator, jobs, greedy, 32, checkpoint))["properties"].to_list()
 
 

@@ -20,7 +20,8 @@ from benchmarks.harness import Figures, Setting, race, run
 from ecqa.data.splits import in_split
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
-from ecqa.models.training import Schedule, set_dropout
+from ecqa.models.settings import Schedule
+from ecqa.models.training import set_dropout
 from ecqa.retrieval.encoder import new_ranker
 from ecqa.retrieval.queries import queries_of
 from ecqa.retrieval.training import pairs_by_query, train_ranker
@@ -39,7 +40,15 @@ def main(setting: Setting) -> Figures:
         return new_ranker(params.model, params.dimensions, params.max_tokens, device, seed=0)
 
     def ours() -> Callable[[], SentenceTransformer]:
-        ranker, schedule = new(), Schedule(1, params.batch_size, params.learning_rate, 0)
+        ranker, schedule = (
+            new(),
+            Schedule(
+                epochs=1,
+                batch_size=params.batch_size,
+                learning_rate=params.learning_rate,
+                warmup_steps=0,
+            ),
+        )
         set_dropout(ranker, params.dropout)
         checkpoint = Checkpoint(Path(scratch.name), "")
 

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from ecqa.answering.answerer import load_answerer
-from ecqa.answering.answers import ANSWERERS, ANSWERS
+from ecqa.answering.answers import ANSWERERS
 from ecqa.answering.lessons import asked_with
 from ecqa.data.splits import in_split
-from ecqa.data.tables import QUESTIONS
+from ecqa.data.tables import ANSWERS, QUESTIONS
 from ecqa.models.device import find_device
 from stages.answering import facts_for
 from stages.params import Profile

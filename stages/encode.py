@@ -4,9 +4,9 @@ import shutil
 from pathlib import Path
 
 from ecqa.data.tables import CORPUS
+from ecqa.digests import digest
 from ecqa.models import processes
 from ecqa.models.device import find_device
-from ecqa.models.hub import digest
 from ecqa.retrieval.encoder import encode_to_shards, load_encoder
 from stages.launching import run_shared
 from stages.params import Profile

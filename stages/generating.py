@@ -6,7 +6,7 @@ from pathlib import Path
 from ecqa.generation.decoding import Job, decode
 from ecqa.generation.generator import load_generator
 from ecqa.generation.predictions import Decoded
-from ecqa.generation.sampling import Sampling
+from ecqa.generation.settings import Sampling
 from ecqa.generation.templates import Example
 from ecqa.models import processes
 from ecqa.models.device import find_device

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import polars as pl
 
+from ecqa.digests import digest
 from ecqa.models.checkpoints import Checkpoint
-from ecqa.models.hub import digest
-from ecqa.models.training import History, Schedule
+from ecqa.models.settings import Schedule
+from ecqa.models.training import History
 from stages.params import Training
 
 

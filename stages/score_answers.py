@@ -3,9 +3,9 @@
 import json
 from pathlib import Path
 
-from ecqa.answering.answers import ANSWERERS, ANSWERS, PLAIN
+from ecqa.answering.answers import ANSWERERS, PLAIN
 from ecqa.data.splits import in_split
-from ecqa.data.tables import TUPLES
+from ecqa.data.tables import ANSWERS, TUPLES
 from ecqa.scoring.statistics import estimate, paired_p_value
 from stages.params import Profile
 from stages.run import run

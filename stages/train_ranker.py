@@ -4,9 +4,10 @@ from pathlib import Path
 
 from ecqa.data.splits import in_split
 from ecqa.data.tables import TUPLES
+from ecqa.digests import digest
 from ecqa.models import processes
 from ecqa.models.device import find_device
-from ecqa.models.hub import digest, revision
+from ecqa.models.hub import revision
 from ecqa.models.training import set_dropout
 from ecqa.retrieval.encoder import new_ranker
 from ecqa.retrieval.training import hold_out, train_ranker

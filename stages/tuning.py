@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ecqa.generation.generator import load_generator
+from ecqa.generation.settings import Recipe
 from ecqa.generation.templates import Example
-from ecqa.generation.tuning import Recipe, fine_tune
+from ecqa.generation.tuning import fine_tune
 from ecqa.models import processes
 from ecqa.models.device import find_device
 from ecqa.models.hub import revision

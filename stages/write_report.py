@@ -18,7 +18,8 @@ from ecqa.report.curves import f1_by_tau, recall_by_depth
 from ecqa.report.markdown import Systems, read_systems
 from ecqa.report.page import Report, Section
 from ecqa.report.tables import HEADLINE_SYSTEMS, Caveats, dataset_tables, result_tables
-from ecqa.scoring.metrics import METRICS, PAPER_TAU, load_metric, load_similarity
+from ecqa.scoring.catalogue import DEFAULT_TAU, METRICS
+from ecqa.scoring.metrics import load_metric, load_similarity
 from stages.params import Profile
 from stages.run import run
 from stages.scoring import read_system, settings_of
@@ -29,7 +30,7 @@ def main(params: Profile, folder: Path) -> None:
     published = read_systems(Path("metrics", folder.name, "val" if split == "val" else ""))
     browsed = [name for name in HEADLINE_SYSTEMS if name in published]
     systems = {name: published[name] for name in browsed}
-    metric = next((name for name in PAPER_TAU if name in params.score.metrics), "rouge")
+    metric = next((name for name in DEFAULT_TAU if name in params.score.metrics), "rouge")
     scored = [_scored(params, folder, name, metric) for name in browsed]
     questions = in_split(QUESTIONS.read(folder / "questions.parquet"), split)
     analysis = json.loads((folder / "analysis.json").read_text())

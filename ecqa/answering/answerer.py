@@ -13,8 +13,9 @@ from ecqa.answering.lessons import Asked, Lesson
 from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
-from ecqa.models.hub import loading
-from ecqa.models.training import History, Schedule, fit, set_dropout
+from ecqa.models.hub import loading, locate
+from ecqa.models.settings import Schedule
+from ecqa.models.training import History, fit, set_dropout
 from ecqa.progress import notify, track
 
 _MAX_TOKENS = 256
@@ -65,10 +66,15 @@ class Answerer:
 def load_answerer(name: str | Path, device: Device, seed: int = 0) -> Answerer:
     """A trained answerer, or a pretrained encoder under a random head."""
     torch.manual_seed(seed)
+    source, pin = locate(name)
     with loading(name):
-        tokenizer = AutoTokenizer.from_pretrained(name)
+        tokenizer = AutoTokenizer.from_pretrained(source, revision=pin)
         model = AutoModelForSequenceClassification.from_pretrained(
-            name, num_labels=1, dtype=torch.float32, attn_implementation=device.training_attention
+            source,
+            revision=pin,
+            num_labels=1,
+            dtype=torch.float32,
+            attn_implementation=device.training_attention,
         )
         if tokenizer.pad_token is None:
             raise ValueError("an answerer needs an encoder with a padding token")

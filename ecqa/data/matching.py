@@ -1,31 +1,13 @@
-"""Stem matching: which of a question's properties explain which of its choices."""
+"""The gold: which of a question's properties explain which of its choices."""
 
-from collections.abc import Iterable, Sequence
-from functools import cache
+from collections.abc import Sequence
 
 import polars as pl
-from nltk.stem import PorterStemmer
 
+from ecqa.data.stems import choice_keys, matching
 from ecqa.data.tables import FREE_FLOW, TUPLES
 from ecqa.data.text import Protocol, clean, clean_free_flow, fold
-
-stem = cache(PorterStemmer().stem)
-
-
-def choice_keys(choice: str, choices: Iterable[str]) -> list[str]:
-    """The words that tell a choice from the question's others. All are folded, not cleaned."""
-    words = choice.split()
-    if len(words) == 1:
-        return words
-    distinct = set(choices)
-    return [word for word in words if sum(word in other for other in distinct) == 1]
-
-
-def matching(keys: Iterable[str], properties: Iterable[str]) -> list[str]:
-    """The cleaned properties whose stemmed form holds the stem of a key."""
-    stems = [stem(key) for key in keys]
-    stemmed = {text: " ".join(map(stem, text.split())) for text in properties}
-    return [text for text, form in stemmed.items() if any(key in form for key in stems)]
+from ecqa.data.tuples import free_flow_row, tuple_rows
 
 
 def cleaned_properties(annotations: Sequence[str], protocol: Protocol) -> list[str]:
@@ -39,28 +21,17 @@ def match_tuples(questions: pl.DataFrame, protocol: Protocol) -> pl.DataFrame:
     rows = []
     for question in questions.iter_rows(named=True):
         choices = [fold(choice.strip(), protocol) for choice in question["choices"]]
-        answer = choices[question["labels"].index(question["answer"])]
         positives = cleaned_properties(question["positives"], protocol)
         negatives = cleaned_properties(question["negatives"], protocol)
-        for label, choice in zip(question["labels"], choices, strict=True):
+        for row, choice in zip(tuple_rows(question, protocol), choices, strict=True):
             keys = choice_keys(choice, choices)
-            if choice != answer:
+            if not row["correct"]:
                 references = matching(keys, negatives)
             elif protocol == "released":
                 references = matching(keys, positives) or positives[:1]
             else:
                 references = list(dict.fromkeys(positives))
-            rows.append(
-                {
-                    "split": question["split"],
-                    "id": question["id"],
-                    "choice": label,
-                    "question": clean(question["question"], protocol),
-                    "choice_text": clean(choice, protocol),
-                    "correct": choice == answer,
-                    "references": references,
-                }
-            )
+            rows.append({**row, "split": question["split"], "references": references})
     return TUPLES.of(rows)
 
 
@@ -69,12 +40,7 @@ def free_flow_rows(questions: pl.DataFrame, protocol: Protocol) -> pl.DataFrame:
     return FREE_FLOW.of(
         {
             "split": question["split"],
-            "id": question["id"],
-            "question": clean_free_flow(question["question"], protocol),
-            "choices": [clean(choice, protocol) for choice in question["choices"]],
-            "answer_text": clean(
-                question["choices"][question["labels"].index(question["answer"])], protocol
-            ),
+            **free_flow_row(question, protocol),
             "reference": clean_free_flow(question["explanation"], protocol),
         }
         for question in questions.iter_rows(named=True)

@@ -1,4 +1,4 @@
-"""Every table that stages exchange, declared once and checked on reading and on writing."""
+"""Tables of questions and predictions, declared once and checked on reading and on writing."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -22,13 +22,17 @@ class Table:
         return self._checked(pl.DataFrame(list(rows), schema=dict(self.columns)), self.name)
 
     def read(self, path: Path) -> pl.DataFrame:
-        return self._checked(pl.read_parquet(path), path)
+        return self._checked(pl.read_parquet(path, glob=False), path)
 
     def write(self, frame: pl.DataFrame, path: Path) -> None:
         """Write in key order and as one chunk, so that the same table gives the same bytes."""
         frame = self._checked(frame, path)
         path.parent.mkdir(parents=True, exist_ok=True)
         (frame.sort(self.key) if self.key else frame).rechunk().write_parquet(path)
+
+    def narrowed(self, name: str, *dropped: str) -> "Table":
+        columns = {column: kind for column, kind in self.columns.items() if column not in dropped}
+        return Table(name, columns, tuple(column for column in self.key if column in columns))
 
     def _checked(self, frame: pl.DataFrame, where: object) -> pl.DataFrame:
         if dict(frame.schema) != dict(pl.Schema(self.columns)):
@@ -92,6 +96,11 @@ FREE_FLOW = Table(
     ("split", "id"),
 )
 
+# What a system is given: the same, without any annotation.
+ASKED = QUESTIONS.narrowed("asked", "split", "concept", "positives", "negatives", "explanation")
+ASKED_TUPLES = TUPLES.narrowed("asked tuples", "split", "references")
+ASKED_FREE_FLOW = FREE_FLOW.narrowed("asked free-flow", "split", "reference")
+
 # Text alone, in alphabetical order, so that no system can see where a sentence came from.
 CORPUS = Table("corpus", {"text": pl.String})
 
@@ -111,4 +120,8 @@ EXPLANATIONS = Table(
     "predicted explanations",
     {"seed": pl.Int64, "id": pl.String, "explanation": pl.String},
     ("seed", "id"),
+)
+
+ANSWERS = Table(
+    "answers", {"system": pl.String, "id": pl.String, "choice": pl.String}, ("system", "id")
 )

@@ -8,7 +8,7 @@ from pathlib import Path
 from ecqa.generation.decoding import decode
 from ecqa.generation.generator import Generator
 from ecqa.generation.predictions import Decoded
-from ecqa.generation.sampling import Sampling
+from ecqa.generation.settings import Sampling
 from ecqa.generation.templates import Example
 from ecqa.models.checkpoints import Checkpoint
 

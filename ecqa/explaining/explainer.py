@@ -19,7 +19,7 @@ from ecqa.explaining.manifest import find_models
 from ecqa.generation.generator import load_generator
 from ecqa.generation.linked.paragraph import paragraph_of
 from ecqa.generation.predictions import Decoded, explanations_table, properties_table
-from ecqa.generation.sampling import Sampling
+from ecqa.generation.settings import Sampling
 from ecqa.generation.templates import Example, free_flow_examples, property_examples
 from ecqa.models.device import find_device
 
@@ -115,7 +115,10 @@ class Explainer:
     def _decode(self, system: str, examples: Sequence[Example], max_tokens: int) -> Decoded:
         settings = self._manifest
         sampling = Sampling(
-            settings.top_k, settings.top_p, settings.temperature, settings.batch_size
+            top_k=settings.top_k,
+            top_p=settings.top_p,
+            temperature=settings.temperature,
+            batch_size=settings.batch_size,
         )
         return decode_by_text(
             self._generators[system], examples, settings.seed, sampling, max_tokens

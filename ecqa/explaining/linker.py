@@ -14,7 +14,7 @@ from ecqa.generation.linked.examples import link_example
 from ecqa.generation.linked.links import Claim, claims_of
 from ecqa.generation.linked.paragraph import Linked
 from ecqa.generation.predictions import properties_table
-from ecqa.generation.sampling import Sampling
+from ecqa.generation.settings import Sampling
 from ecqa.models.device import Device
 from ecqa.retrieval.definitions import Definition, Definitions
 

@@ -9,7 +9,8 @@ from torch.nn import functional
 from transformers.cache_utils import Cache, DynamicLayer
 
 from ecqa.generation.generator import Encoded, Generator, Tokens
-from ecqa.generation.sampling import Sampling, sample
+from ecqa.generation.sampling import sample
+from ecqa.generation.settings import Sampling
 from ecqa.generation.templates import Example, Marker
 from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint

@@ -14,7 +14,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer, Cache
 from ecqa.errors import InputError
 from ecqa.generation.templates import Example, Marker
 from ecqa.models.device import Device
-from ecqa.models.hub import loading
+from ecqa.models.hub import loading, locate
 from ecqa.progress import notify
 
 _VOCABULARY_FILE = "output_vocabulary.json"
@@ -119,11 +119,12 @@ class Generator:
 
 def load_generator(name: str | Path, device: Device, training: bool = False) -> Generator:
     """Load a pretrained model, or one that `Generator.save` wrote."""
+    source, pin = locate(name)
     with loading(name):
-        tokenizer = AutoTokenizer.from_pretrained(name)
+        tokenizer = AutoTokenizer.from_pretrained(source, revision=pin)
         attention = device.training_attention if training else "sdpa"
         model = AutoModelForCausalLM.from_pretrained(
-            name, dtype=torch.float32, attn_implementation=attention
+            source, revision=pin, dtype=torch.float32, attn_implementation=attention
         )
         if tokenizer.eos_token_id is None or model.get_output_embeddings().bias is not None:
             raise ValueError("a generator needs an end-of-text token and an unbiased output layer")

@@ -1,20 +1,10 @@
 """Choose each row's next token from its logits."""
 
-from dataclasses import dataclass
-
 import torch
 
+from ecqa.generation.settings import Sampling
+
 _SPAN = 128
-
-
-@dataclass(frozen=True)
-class Sampling:
-    """A `top_k` of 1 is greedy decoding."""
-
-    top_k: int
-    top_p: float
-    temperature: float
-    batch_size: int
 
 
 def sample(logits: torch.Tensor, draws: torch.Tensor, sampling: Sampling) -> torch.Tensor:

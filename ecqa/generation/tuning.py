@@ -2,8 +2,6 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
 
 import torch
 
@@ -11,18 +9,11 @@ from ecqa.errors import InputError
 from ecqa.generation.generator import Encoded, Generator
 from ecqa.generation.loss import summed_loss
 from ecqa.generation.packing import batches_by_length, count_labels, pack
+from ecqa.generation.settings import Recipe
 from ecqa.generation.templates import Example
 from ecqa.models.checkpoints import Checkpoint
-from ecqa.models.training import History, Schedule, fit, set_dropout
-
-
-@dataclass(frozen=True)
-class Recipe:
-    # "seen" freezes the embedding table and takes the softmax over the training texts' tokens.
-    vocabulary: Literal["all", "seen"]
-    loss: Literal["all", "targets"]
-    dropout: bool
-    frozen_layers: int
+from ecqa.models.settings import Schedule
+from ecqa.models.training import History, fit, set_dropout
 
 
 def fine_tune(

@@ -7,12 +7,11 @@ import threading
 import time
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
 
 import torch
 import transformers
 
-Precision = Literal["auto", "fp32"]
+from ecqa.models.settings import Precision
 
 _TRIM_SECONDS = 20
 

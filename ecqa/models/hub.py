@@ -1,12 +1,11 @@
-"""Find a model, by hub name or as a local folder, without importing torch."""
+"""Find a model without importing torch: a folder, a hub name, or a hub name `@` a revision."""
 
-import hashlib
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from huggingface_hub import hf_hub_download
-
+from ecqa.digests import digest
 from ecqa.errors import InputError
 
 
@@ -19,19 +18,23 @@ def loading(name: str | Path) -> Iterator[None]:
         raise InputError(f"the model {str(name)!r} won't load: {error}") from error
 
 
+def locate(name: str | Path) -> tuple[str, str | None]:
+    """What `from_pretrained` takes as the name, and as the `revision`."""
+    if Path(name).exists():
+        return str(name), None
+    repository, _, pin = str(name).partition("@")
+    return repository, pin or None
+
+
 def revision(name: str | Path) -> str:
     """The hub commit of a model, or a digest of a local folder's files."""
-    if Path(name).is_dir():
+    if Path(name).exists():
         return digest(Path(name))[:12]
+    repository, pin = locate(name)
+    if pin and re.fullmatch("[0-9a-f]{40}", pin):
+        return pin[:12]
+    from huggingface_hub import hf_hub_download
+
     with loading(name):
         # The hub's cache names a file's folder after the commit that it came from.
-        return Path(hf_hub_download(str(name), "config.json")).parent.name[:12]
-
-
-def digest(path: Path) -> str:
-    """SHA-256 over the content of a file, or of every file in a folder."""
-    total = hashlib.sha256()
-    for file in [path] if path.is_file() else sorted(filter(Path.is_file, path.rglob("*"))):
-        with file.open("rb") as content:
-            total.update(hashlib.file_digest(content, "sha256").digest())
-    return total.hexdigest()
+        return Path(hf_hub_download(repository, "config.json", revision=pin)).parent.name[:12]

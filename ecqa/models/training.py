@@ -12,20 +12,13 @@ import torch
 from ecqa.errors import InputError
 from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint, State
+from ecqa.models.settings import Schedule
 from ecqa.progress import notify, track
 
 Batch = TypeVar("Batch")
 Curve = list[dict[str, float]]
 
 _CURVE_POINTS = 100
-
-
-@dataclass(frozen=True)
-class Schedule:
-    epochs: int
-    batch_size: int
-    learning_rate: float
-    warmup_steps: int
 
 
 @dataclass

@@ -12,7 +12,7 @@ from ecqa.report.markdown import Systems, label, read_systems, stand_in_notes, s
 from ecqa.report.metrics_file import metrics_of
 from ecqa.report.paper import AUTHORS_NAMES, PAPER
 from ecqa.report.tables import HEADLINE_SYSTEMS, dataset_tables
-from ecqa.scoring.metrics import METRICS
+from ecqa.scoring.catalogue import METRICS
 
 _SLOT = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
 _RELEASED = "gold-joint", "gold-bm25-topk", "gold-dense-topk"

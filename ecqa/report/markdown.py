@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ecqa.scoring.metrics import METRICS
+from ecqa.scoring.catalogue import METRICS
 
 Systems = Mapping[str, Mapping[str, Any]]
 

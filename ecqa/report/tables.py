@@ -7,7 +7,7 @@ from typing import Any
 from ecqa.answering.answers import ANSWERERS
 from ecqa.report import paper
 from ecqa.report.markdown import Systems, table
-from ecqa.scoring.metrics import METRICS, PAPER_TAU
+from ecqa.scoring.catalogue import DEFAULT_TAU, METRICS
 
 HEADLINE_SYSTEMS = (
     "gold-joint",
@@ -51,7 +51,7 @@ def result_tables(systems: Systems, caveats: Caveats) -> list[Table]:
     headline = ["sts", "spice", "novel"]
     controls = [name for name in systems if name.startswith("control-")]
     controls.sort(key=lambda name: name.endswith("-free-flow"))
-    every = [*PAPER_TAU, "novel"]
+    every = [*DEFAULT_TAU, "novel"]
     layouts = {
         "Retrieval, F1 (Table 8)": (gold + silver, ["exact", *headline]),
         "Generated properties, F1 (Table 9)": (["silver-dense-topk", *xgp], headline),

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ecqa.data.clauses import is_negated
-from ecqa.data.matching import stem
+from ecqa.data.stems import stem
 from ecqa.data.terms import terms_of
 
 _DEFINING = re.compile(r"((?:\S+ ){1,6}?)(?:is|are|means?|refers?) (.+)")

@@ -12,7 +12,7 @@ from sentence_transformers.sentence_transformer.modules import Dense, Pooling, T
 from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
-from ecqa.models.hub import loading
+from ecqa.models.hub import loading, locate
 from ecqa.progress import notify, track
 from ecqa.retrieval.vectors import BLOCK_ROWS, Block, Matrix, shard_path, write_vectors
 
@@ -22,11 +22,15 @@ def new_ranker(
 ) -> SentenceTransformer:
     """A pretrained encoder, mean pooling, and a random dense layer that ends in tanh."""
     torch.manual_seed(seed)
+    source, pin = locate(name)
+    model_options = {"attn_implementation": device.training_attention, "dtype": torch.float32}
     with loading(name):
         encoder = Transformer(
-            name,
+            source,
             max_seq_length=max_tokens,
-            model_kwargs={"attn_implementation": device.training_attention, "dtype": torch.float32},
+            model_kwargs={"revision": pin, **model_options},
+            processor_kwargs={"revision": pin},
+            config_kwargs={"revision": pin},
         )
     width = encoder.get_embedding_dimension()
     dense = Dense(width, dimensions, activation_function=torch.nn.Tanh())
@@ -38,8 +42,9 @@ def new_ranker(
 
 
 def load_encoder(name: str | Path, device: Device) -> SentenceTransformer:
+    source, pin = locate(name)
     with loading(name):
-        return SentenceTransformer(str(name), device=str(device.place))
+        return SentenceTransformer(source, revision=pin, device=str(device.place))
 
 
 def tokenize(encoder: SentenceTransformer, texts: Sequence[str]) -> list[list[int]]:

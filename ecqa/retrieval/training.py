@@ -12,7 +12,8 @@ from sentence_transformers import SentenceTransformer
 from ecqa.data.splits import shuffled
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
-from ecqa.models.training import History, Schedule, fit
+from ecqa.models.settings import Schedule
+from ecqa.models.training import History, fit
 from ecqa.retrieval.encoder import embed, tokenize
 from ecqa.retrieval.queries import queries_of
 

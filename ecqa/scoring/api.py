@@ -9,9 +9,10 @@ from typing import Literal
 from ecqa.data.text import Protocol
 from ecqa.errors import InputError
 from ecqa.progress import notify
+from ecqa.scoring.catalogue import DEFAULT_TAU
 from ecqa.scoring.files import Entries, gold_entries, read_entries, with_labels
 from ecqa.scoring.joining import joined_rows, keep_shared, own_rows
-from ecqa.scoring.metrics import PAPER_TAU, STS_MODEL, Settings, check_have_tau, load_metric
+from ecqa.scoring.metrics import STS_MODEL, Settings, check_have_tau, load_metric
 from ecqa.scoring.results import Result, compared, evaluate
 from ecqa.scoring.rows import Question, System, questions_of
 
@@ -111,7 +112,7 @@ def _metric_names(metrics: Iterable[str] | None, has_questions: bool) -> list[st
     if metrics is None:
         if not has_questions:
             notify(needs)
-        return [*PAPER_TAU, "novel"] if has_questions else list(PAPER_TAU)
+        return [*DEFAULT_TAU, "novel"] if has_questions else list(DEFAULT_TAU)
     names = [name.lower() for name in ([metrics] if isinstance(metrics, str) else metrics)]
     if "novel" in names and not has_questions:
         raise InputError(needs)

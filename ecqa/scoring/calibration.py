@@ -10,8 +10,9 @@ import numpy as np
 from ecqa.data.records import flag_in, read_records, text_in
 from ecqa.data.text import clean
 from ecqa.errors import InputError
+from ecqa.scoring.catalogue import DEFAULT_TAU
 from ecqa.scoring.matched import similarities
-from ecqa.scoring.metrics import PAPER_TAU, STS_MODEL, Settings, check_have_tau, load_similarity
+from ecqa.scoring.metrics import STS_MODEL, Settings, check_have_tau, load_similarity
 from ecqa.scoring.similarity import Pair
 from ecqa.scoring.statistics import percent
 
@@ -32,7 +33,7 @@ def calibrate(
     file: str | PathLike[str], metrics: Iterable[str] | None = None, sts_model: str = STS_MODEL
 ) -> dict[str, Calibration]:
     """The file has the columns `prediction`, `reference` and `similar` (1 or 0)."""
-    names = [name.lower() for name in metrics or PAPER_TAU]
+    names = [name.lower() for name in metrics or DEFAULT_TAU]
     check_have_tau(names)
     loaded = {name: load_similarity(name, Settings(sts_model=sts_model)) for name in names}
     pairs, labels = _read_labelled_pairs(Path(file))

@@ -21,7 +21,7 @@ def _addressed(row: Row, free_flow: bool) -> Iterator[float]:
     if row.question is None or row.correct:
         return
     # nltk takes a second to import.
-    from ecqa.data.matching import choice_keys, matching
+    from ecqa.data.stems import choice_keys, matching
 
     choices = row.question.choices
     wrong = row.question.wrong_choices if free_flow else [choices[row.choice or ""]]

@@ -1,16 +1,17 @@
-"""The metrics by name."""
+"""What a metric is, and how one is loaded by its name."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, Protocol
+from importlib import import_module
+from typing import Any, Protocol
 
 from ecqa.errors import InputError
+from ecqa.models.settings import Precision
+from ecqa.scoring.catalogue import CATALOGUE, DEFAULT_TAU, METRICS
 from ecqa.scoring.matched import Matched
 from ecqa.scoring.rows import RowScore, System
-from ecqa.scoring.similarity import Exact, Similarity
+from ecqa.scoring.similarity import Similarity
 
-PAPER_TAU = {"sts": 0.6, "spice": 0.4, "cider": 0.3, "meteor": 0.3, "rouge": 0.3}
-METRICS = ("exact", *PAPER_TAU, "novel")
 STS_MODEL = "cross-encoder/stsb-roberta-base"
 
 
@@ -18,7 +19,7 @@ STS_MODEL = "cross-encoder/stsb-roberta-base"
 class Settings:
     tau: Mapping[str, float] = field(default_factory=dict)
     sts_model: str = STS_MODEL
-    precision: Literal["auto", "fp32"] = "auto"
+    precision: Precision = "auto"
 
 
 class Metric(Protocol):
@@ -30,42 +31,24 @@ class Metric(Protocol):
 
 def check_have_tau(names: Iterable[str]) -> None:
     for name in names:
-        if name not in PAPER_TAU:
-            raise InputError(f"only {', '.join(PAPER_TAU)} have a τ, not {name!r}")
+        if name not in DEFAULT_TAU:
+            raise InputError(f"only {', '.join(DEFAULT_TAU)} have a τ, not {name!r}")
 
 
 def load_metric(name: str, settings: Settings) -> Metric:
     """Fails at once if the metric cannot run here."""
-    if name == "novel":
-        from ecqa.scoring.novel import Novel
-
-        return Novel()
-    return Matched(load_similarity(name, settings), {**PAPER_TAU, **settings.tau}.get(name, 1.0))
+    made, tau = _made(name, settings), CATALOGUE[name].tau
+    metric: Metric = made if tau is None else Matched(made, settings.tau.get(name, tau))
+    return metric
 
 
 def load_similarity(name: str, settings: Settings) -> Similarity:
-    # Imported on demand, as torch alone takes seconds.
-    match name:
-        case "exact":
-            return Exact()
-        case "rouge":
-            from ecqa.scoring.rouge import Rouge
+    similarity: Similarity = _made(name, settings)
+    return similarity
 
-            return Rouge()
-        case "cider":
-            from ecqa.scoring.cider import Cider
 
-            return Cider()
-        case "meteor":
-            from ecqa.scoring.meteor import Meteor
-
-            return Meteor()
-        case "spice":
-            from ecqa.scoring.spice import Spice
-
-            return Spice()
-        case "sts":
-            from ecqa.scoring.sts import Sts
-
-            return Sts(settings.sts_model, settings.precision)
-    raise InputError(f"there is no metric {name!r}; choose from {', '.join(METRICS)}")
+def _made(name: str, settings: Settings) -> Any:
+    if not (entry := CATALOGUE.get(name)):
+        raise InputError(f"there is no metric {name!r}; choose from {', '.join(METRICS)}")
+    arguments = (getattr(settings, own) for own in entry.settings)
+    return getattr(import_module(entry.module), entry.class_name)(*arguments)

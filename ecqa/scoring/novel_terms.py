@@ -10,7 +10,8 @@ from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import Path
 
-from ecqa.data.matching import free_flow_rows, match_tuples, stem
+from ecqa.data.matching import free_flow_rows, match_tuples
+from ecqa.data.stems import stem
 from ecqa.data.terms import term_of
 from ecqa.scoring.rows import Question, questions_of
 

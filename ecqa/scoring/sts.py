@@ -10,8 +10,9 @@ from typing import Any
 import torch
 import transformers
 
-from ecqa.models.device import Precision, find_device
-from ecqa.models.hub import loading, revision
+from ecqa.models.device import find_device
+from ecqa.models.hub import loading, locate, revision
+from ecqa.models.settings import Precision
 from ecqa.progress import notify
 from ecqa.scoring.cache import cached
 from ecqa.scoring.similarity import Pair
@@ -23,17 +24,18 @@ class Sts:
     def __init__(self, model: str, precision: Precision) -> None:
         self._name, self._device = model, find_device(precision)
         arithmetic = f"{self._device.place.type}-{str(self._device.dtype).removeprefix('torch.')}"
-        self.signature = f"sts|model:{model}@{revision(model)}|on:{arithmetic}|version:1"
+        self.signature = f"sts|model:{locate(model)[0]}@{revision(model)}|on:{arithmetic}|version:1"
 
     def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
         return cached(self.signature, pairs, self._compute)
 
     def load(self) -> tuple[Any, Any]:
         """The tokenizer and the model. A run that finds all its pairs cached never needs them."""
+        source, pin = locate(self._name)
         with loading(self._name):
-            tokenizer = transformers.AutoTokenizer.from_pretrained(self._name)
+            tokenizer = transformers.AutoTokenizer.from_pretrained(source, revision=pin)
             model, report = transformers.AutoModelForSequenceClassification.from_pretrained(
-                self._name, dtype=self._device.dtype, output_loading_info=True
+                source, revision=pin, dtype=self._device.dtype, output_loading_info=True
             )
             if model.config.num_labels != 1 or report["missing_keys"]:
                 raise ValueError("it is not a cross-encoder trained to give one score")

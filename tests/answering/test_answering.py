@@ -6,7 +6,7 @@ from ecqa.answering.lessons import Asked, asked_with, explanation_lessons, quest
 from ecqa.data.tables import QUESTIONS
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
-from ecqa.models.training import Schedule
+from ecqa.models.settings import Schedule
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 FACTS = ["a lake is blue", "fish swim in lakes", "fish swim in the sea", "a dry lake has no fish"]

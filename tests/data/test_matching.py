@@ -1,8 +1,9 @@
 import pytest
 
 from ecqa.data.corpora import gold_corpus, silver_corpus
-from ecqa.data.matching import choice_keys, count_dropped, match_tuples
+from ecqa.data.matching import count_dropped, match_tuples
 from ecqa.data.questions import read_questions
+from ecqa.data.stems import choice_keys
 from ecqa.data.tables import QUESTIONS
 
 

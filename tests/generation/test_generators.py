@@ -12,7 +12,8 @@ from ecqa.generation.generator import load_generator
 from ecqa.generation.loss import summed_loss
 from ecqa.generation.packing import batches_by_length, count_labels, pack
 from ecqa.generation.predictions import properties_table
-from ecqa.generation.sampling import Sampling, sample
+from ecqa.generation.sampling import sample
+from ecqa.generation.settings import Recipe, Sampling
 from ecqa.generation.templates import (
     Example,
     Marker,
@@ -20,10 +21,10 @@ from ecqa.generation.templates import (
     property_examples,
     sentence_examples,
 )
-from ecqa.generation.tuning import Recipe, fine_tune
+from ecqa.generation.tuning import fine_tune
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
-from ecqa.models.training import Schedule
+from ecqa.models.settings import Schedule
 
 SAMPLED = Sampling(top_k=5, top_p=0.9, temperature=1.0, batch_size=32)
 GREEDY = replace(SAMPLED, top_k=1)
@@ -44,7 +45,10 @@ def tuned(small_gpt2, examples, tmp_path_factory):
     """Has learnt the first five examples by heart, and been saved and loaded."""
     folder, device = tmp_path_factory.mktemp("tuned"), find_device("fp32")
     generator = load_generator(small_gpt2, device, training=True)
-    recipe, schedule = Recipe("seen", "targets", False, 0), Schedule(40, 5, 1e-3, 2)
+    recipe, schedule = (
+        Recipe(vocabulary="seen", loss="targets", dropout=False, frozen_layers=0),
+        Schedule(epochs=40, batch_size=5, learning_rate=1e-3, warmup_steps=2),
+    )
     fine_tune(generator, examples[:5], examples[:5], recipe, schedule, 0, Checkpoint(folder, ""))
     generator.save(folder)
     return load_generator(folder, device)
@@ -179,5 +183,7 @@ def test_top_p_keeps_the_token_that_crosses_it():
 @given(st.integers(0, 99), st.integers(1, 1500), st.integers(1, 300))
 def test_the_last_draw_falls_on_the_kth_best(seed, width, k):
     logits = torch.randperm(width, generator=torch.Generator().manual_seed(seed))[None] / width
-    chosen = sample(logits, torch.ones(1), Sampling(k, 1.0, 1.0, 1))
+    chosen = sample(
+        logits, torch.ones(1), Sampling(top_k=k, top_p=1.0, temperature=1.0, batch_size=1)
+    )
     assert chosen == logits.argsort(descending=True)[0, min(k, width) - 1]

@@ -3,7 +3,8 @@ import torch
 
 from ecqa.errors import InputError
 from ecqa.models.checkpoints import Checkpoint
-from ecqa.models.training import Schedule, fit
+from ecqa.models.settings import Schedule
+from ecqa.models.training import fit
 
 INPUTS = torch.randn(6, 8, 4, generator=torch.Generator().manual_seed(0))
 
@@ -27,7 +28,15 @@ def train(checkpoint, die_at=None, val_losses=None, scale=1.0):
     def batches(chance):
         return [[INPUTS[row]] for row in chance.sample(range(6), 6)]
 
-    history = fit(model, batches, loss_of, val_loss, Schedule(3, 8, 0.05, 2), 0, checkpoint)
+    history = fit(
+        model,
+        batches,
+        loss_of,
+        val_loss,
+        Schedule(epochs=3, batch_size=8, learning_rate=0.05, warmup_steps=2),
+        0,
+        checkpoint,
+    )
     return model[1].weight, history, len(steps), at_epoch_end
 
 

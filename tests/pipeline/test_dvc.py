@@ -9,8 +9,7 @@ import polars as pl
 import pytest
 
 from ecqa import Explainer
-from ecqa.answering.answers import ANSWERS
-from ecqa.data.tables import QUESTIONS
+from ecqa.data.tables import ANSWERS, QUESTIONS
 
 AFTER_SCORING = {"publish_scores", "write_report"}
 SYSTEMS = {

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecqa.data.corpora import gold_corpus
-from ecqa.data.matching import choice_keys, matching
+from ecqa.data.stems import choice_keys, matching
 from ecqa.errors import InputError
 from ecqa.models.device import find_device
 from ecqa.retrieval.encoder import encode_all, load_encoder

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import torch
 
+from ecqa.digests import digest
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
-from ecqa.models.hub import digest
-from ecqa.models.training import Schedule
+from ecqa.models.settings import Schedule
 from ecqa.retrieval.encoder import encode, encode_to_shards, load_encoder, new_ranker
 from ecqa.retrieval.training import Pair, mnr_loss, train_ranker
 from ecqa.retrieval.vectors import vectors_by_text
@@ -23,7 +23,15 @@ def test_a_trained_ranker_learns_and_opens_in_sentence_transformers(sample_tuple
     device, tuples = find_device("fp32"), sample_tuples.head(30)
     ranker = new_ranker("sentence-transformers/all-MiniLM-L6-v2", 64, 32, device, 0)
     checkpoint = Checkpoint(tmp_path, "key", interval_seconds=0)
-    history = train_ranker(ranker, tuples, tuples, Schedule(2, 20, 1e-4, 0), device, 0, checkpoint)
+    history = train_ranker(
+        ranker,
+        tuples,
+        tuples,
+        Schedule(epochs=2, batch_size=20, learning_rate=1e-4, warmup_steps=0),
+        device,
+        0,
+        checkpoint,
+    )
     assert history.val_losses[1] < history.val_losses[0]
 
     ranker.save(str(tmp_path / "ranker"), create_model_card=False)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from ecqa.data.matching import choice_keys, stem
+from ecqa.data.stems import choice_keys, stem
 from ecqa.retrieval.bm25 import BM25
 from ecqa.retrieval.dense import search
 from ecqa.retrieval.queries import queries_of

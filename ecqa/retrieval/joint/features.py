@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from ecqa.data.matching import stem
+from ecqa.data.stems import stem
 from ecqa.retrieval.joint.candidates import Pool
 
 Column = NDArray[np.floating]
