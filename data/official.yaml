@@ -21,8 +21,8 @@ omcs-sentences-more.txt:
   url: https://s3.amazonaws.com/conceptnet/downloads/2018/omcs-sentences-more.txt
   sha256: 1bebca297d2c82c44e816bb13d0ea4c1a9c6ee83c435f19e2e5dd744c988d30f
 cose_train_v1.11_processed.jsonl:
-  url: https://raw.githubusercontent.com/salesforce/cos-e/master/data/v1.11/cose_train_v1.11_processed.jsonl
+  url: https://raw.githubusercontent.com/salesforce/cos-e/fd0cafcc3e30fd24e3e1742934e8fcbf677315c9/data/v1.11/cose_train_v1.11_processed.jsonl
   sha256: 4c0ccfd34243cf7af62b441643437769663edcb980b991487f766b97a547e9bd
 cose_dev_v1.11_processed.jsonl:
-  url: https://raw.githubusercontent.com/salesforce/cos-e/master/data/v1.11/cose_dev_v1.11_processed.jsonl
+  url: https://raw.githubusercontent.com/salesforce/cos-e/fd0cafcc3e30fd24e3e1742934e8fcbf677315c9/data/v1.11/cose_dev_v1.11_processed.jsonl
   sha256: a8367c94901ba249e48bcec76eaff9e7b91cec0f0e4d94879975d7d1b952bc41

@@ -8,13 +8,13 @@ from typing import Any
 from ecqa.errors import InputError
 
 
-def read_lines(path: Path, line_feeds_only: bool = False) -> Iterator[tuple[str, str]]:
+def read_lines(path: Path) -> Iterator[tuple[str, str]]:
     """Yield `file:line` and the text of each line that is not blank."""
     try:
         with path.open("rb") as file:
-            lines = file if line_feeds_only else (part for raw in file for part in raw.splitlines())
+            lines = (part for raw in file for part in raw.splitlines())
             for number, raw in enumerate(lines, 1):
-                line = raw.decode("utf-8-sig").rstrip("\r\n")
+                line = raw.decode("utf-8-sig")
                 if line.strip():
                     yield f"{path}:{number}", line
     except UnicodeDecodeError:

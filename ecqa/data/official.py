@@ -1,5 +1,6 @@
 """CommonsenseQA, ECQA and CoS-E in their official JSON Lines."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from ecqa.data.files import ANNOTATION_FILE, COSE_FILES, QUESTION_FILES
 from ecqa.data.items import Annotation, Located, Question, Text, checked
 from ecqa.data.lines import read_json_lines
+from ecqa.errors import InputError
 
 
 class _Part(BaseModel):
@@ -57,8 +59,21 @@ def questions_in(folder: Path) -> Iterator[Located[Question]]:
         yield from (question_in(*line) for line in read_json_lines(path))
 
 
-def annotations_in(folder: Path) -> Iterator[Located[Annotation]]:
-    return (checked(Annotation, *line) for line in read_json_lines(folder / ANNOTATION_FILE))
+def annotations_in(folder: Path) -> tuple[dict[str, Located[Annotation]], Counter[str]]:
+    """Each id's first whole record, as in the authors' script, and counts of the others."""
+    path = folder / ANNOTATION_FILE
+    found: dict[str, Located[Annotation]] = {}
+    dropped: Counter[str] = Counter()
+    for where, fields in read_json_lines(path):
+        if not fields.keys() >= {"positives", "negatives"}:
+            dropped["annotations without `positives` or `negatives`"] += 1
+        elif (annotation := checked(Annotation, where, fields)[1]).id in found:
+            dropped["annotations that repeat an id"] += 1
+        else:
+            found[annotation.id] = where, annotation
+    if not found:
+        raise InputError(f"{path}: it has no annotations with `positives` and `negatives`")
+    return found, dropped
 
 
 def cose_in(folder: Path) -> dict[str, str]:

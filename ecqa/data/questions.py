@@ -1,12 +1,12 @@
 """A data folder's questions, joined with their annotations by id and put into splits."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
 
-from ecqa.data.files import ANNOTATION_FILE, SPLIT_FILES, joined_files, split_named_by
+from ecqa.data.files import SPLIT_FILES, joined_files, split_named_by
 from ecqa.data.items import Annotation, Located, Question, by_id
 from ecqa.data.joined import read_joined
 from ecqa.data.lines import read_lines
@@ -24,6 +24,7 @@ class _Contents:
     questions: Mapping[str, Located[Question]]
     annotations: Mapping[str, Located[Annotation]]
     splits: Splits | None = None
+    dropped: Mapping[str, int] = field(default_factory=dict)
 
 
 def read_questions(
@@ -46,6 +47,7 @@ def read_questions(
         rows += [row_of(split, questions[id_][1], annotations[id_][1]) for id_ in annotated]
 
     dropped = {
+        **contents.dropped,
         "questions without annotations": len(questions) - len(annotations),
         "questions in no split": len(annotations.keys() - {row["id"] for row in rows}),
         "ids that a later split also names": sum(
@@ -61,13 +63,12 @@ def row_of(split: str, question: Question, annotation: Annotation) -> dict[str, 
 
 
 def _read_official(folder: Path) -> _Contents:
-    questions, annotations = by_id(questions_in(folder)), by_id(annotations_in(folder))
-    if not annotations:
-        raise InputError(f"{folder / ANNOTATION_FILE}: it has no annotations")
+    questions = by_id(questions_in(folder))
+    annotations, dropped = annotations_in(folder)
     for id_, (where, _) in annotations.items():
         if id_ not in questions:
             raise InputError(f"{where}: no question has the id {id_!r}")
-    return _Contents(questions, annotations)
+    return _Contents(questions, annotations, dropped=dropped)
 
 
 def _read_tables(paths: Sequence[Path]) -> _Contents:

@@ -2,9 +2,11 @@
 
 import hashlib
 import shutil
+import time
 from pathlib import Path
 
 import pooch
+import requests
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from ruamel.yaml import YAML, YAMLError
 
@@ -18,8 +20,11 @@ from ecqa.data.files import (
 )
 from ecqa.errors import InputError
 from ecqa.locations import cache_folder
+from ecqa.progress import notify
 
 _REQUIRED = (QUESTION_FILES[0], ANNOTATION_FILE)
+# The seconds to wait after each failed try.
+_PAUSES = (1, 3, 9)
 
 
 class Address(BaseModel):
@@ -64,10 +69,7 @@ def read_addresses(path: Path) -> dict[str, Address]:
 
 
 def _download(address: Address) -> Path:
-    try:
-        path = Path(pooch.retrieve(address.url, address.sha256, path=cache_folder() / "downloads"))
-    except (OSError, ValueError) as error:
-        raise InputError(f"{address.url}: the download failed: {error}") from None
+    path = _retrieve(address, _PAUSES)
     if address.git_blob:
         content = path.read_bytes()
         found = hashlib.sha1(b"blob %d\0" % len(content) + content).hexdigest()
@@ -75,3 +77,21 @@ def _download(address: Address) -> Path:
             path.unlink()
             raise InputError(f"{address.url}: its git blob id is {found}, not {address.git_blob}")
     return path
+
+
+def _retrieve(address: Address, pauses: tuple[float, ...]) -> Path:
+    try:
+        return Path(pooch.retrieve(address.url, address.sha256, path=cache_folder() / "downloads"))
+    except (OSError, ValueError) as error:
+        if not (pauses and _may_pass(error)):
+            raise InputError(f"{address.url}: the download failed: {error}") from None
+    notify(f"{address.url}: the download failed; trying again in {pauses[0]} s")
+    time.sleep(pauses[0])
+    return _retrieve(address, pauses[1:])
+
+
+def _may_pass(error: Exception) -> bool:
+    """pooch's own retries would also wait on a missing file or a wrong checksum."""
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return error.response.status_code in (408, 429) or error.response.status_code >= 500
+    return isinstance(error, requests.RequestException) and not isinstance(error, ValueError)

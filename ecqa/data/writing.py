@@ -1,6 +1,7 @@
 """Replace files so that a full disk or a kill leaves their earlier content whole."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from ecqa.errors import InputError
@@ -12,11 +13,12 @@ def write_whole(texts: Mapping[Path, str]) -> None:
     try:
         for path, text in texts.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            partials[path].write_text(text, "utf-8")
+            partials[path].write_text(text, "utf-8", newline="\n")
         for path, partial in partials.items():
             partial.replace(path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     finally:
         for partial in partials.values():
-            partial.unlink(missing_ok=True)
+            with suppress(OSError):
+                partial.unlink()

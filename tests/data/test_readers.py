@@ -13,7 +13,7 @@ HEADER = "id\ttext\tcreator_id\tcreated_on\tlanguage_id\tactivity_id\tscore\n"
 
 @pytest.fixture
 def folder(sample, tmp_path):
-    return shutil.copytree(sample, tmp_path / "data")
+    return shutil.copytree(sample, tmp_path / "run[1]")
 
 
 def edit(path, change):
@@ -48,13 +48,21 @@ def test_published_splits_and_what_they_drop(folder):
     assert len(read_questions(folder, "released")[0]) == 7
 
 
+def test_an_ids_first_whole_annotation_counts(folder, sample_questions):
+    other = '{"id": "sample-001", "positives": ["x"], "negatives": [], "explanation": "y"}\n'
+    edit(folder / "ecqa.jsonl", lambda s: f'{{"id": "sample-002"}}\n{s}{other}{s.splitlines()[2]}')
+    questions, dropped = read_questions(folder, "corrected")
+    assert questions.equals(sample_questions)
+    assert dropped["annotations that repeat an id"] == 2
+    assert dropped["annotations without `positives` or `negatives`"] == 1
+
+
 @pytest.mark.parametrize(
     ("name", "change", "message"),
     [
         ("ecqa.jsonl", lambda s: s[:-20], r"ecqa.jsonl:80: not a whole JSON"),
         ("ecqa.jsonl", lambda s: s.replace("sample-002", "x"), r"ecqa.jsonl:2: no question"),
-        ("ecqa.jsonl", lambda s: s.replace("sample-002", "sample-001"), r":2: .* different record"),
-        ("ecqa.jsonl", lambda s: s.replace("negatives", "neg"), r":1: negatives"),
+        ("ecqa.jsonl", lambda s: s.replace("negatives", "neg"), r"no annotations with `positives`"),
         ("ecqa.jsonl", lambda s: "", r"ecqa.jsonl: it has no annotations"),
         ("dev_rand_split.jsonl", lambda s: s.replace('Key": "', 'Key": "Z'), r":1: .* not among"),
     ],
@@ -80,6 +88,15 @@ def test_omcs_oddities(tmp_path, ending):
     facts, dropped = read_omcs(tmp_path / "omcs", "corrected")
     assert sorted(facts) == ['a "stray quote', "a line break", "a tab"]
     assert dropped == {"facts not in English": 1, "facts not of 1 to 19 words": 2}
+
+
+def test_damaged_omcs_rows_are_counted(tmp_path):
+    rows = b"1\tcaf\xe9\t2\t2009\ten\t3\t1\n2\ta cat\t2\t2009\ten\t3\t1\n3\ta dog\n(3 rows)\n"
+    (tmp_path / "omcs").write_bytes(HEADER.encode() + rows)
+    assert read_omcs(tmp_path / "omcs", "corrected") == (
+        ["a cat"],
+        {"facts that are not UTF-8": 1, "facts with fields missing": 1},
+    )
 
 
 def test_a_cut_off_omcs_row_is_an_error(tmp_path):

@@ -12,16 +12,24 @@ from ecqa.errors import InputError
 
 
 class Handler(SimpleHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append(self.path)
+        if self.path.endswith("?busy") and self.server.asked.count(self.path) < 3:
+            return self.send_error(503)
+        return super().do_GET()
+
     def copyfile(self, source, outputfile):
         outputfile.write(source.read(100 if self.path.endswith("?interrupted") else -1))
 
 
 @pytest.fixture
-def addresses(sample, empty_cache):
+def addresses(sample, empty_cache, monkeypatch):
     empty_cache()
+    monkeypatch.setattr("ecqa.data.sources._PAUSES", (0, 0, 0))
     handler = partial(Handler, directory=sample)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        server.asked = []
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         listed = {
             path.name: {
                 "url": f"http://127.0.0.1:{server.server_port}/{path.name}",
@@ -41,7 +49,8 @@ def fetch_listed(addresses, folder):
     fetch(folder / "addresses.yaml", folder / "raw")
 
 
-def test_downloads_equal_their_originals(addresses, sample, tmp_path):
+def test_downloads_equal_their_originals_after_passing_errors(addresses, sample, tmp_path):
+    addresses["ecqa.jsonl"]["url"] += "?busy"
     fetch_listed(addresses, tmp_path)
     for name in addresses:
         assert (tmp_path / "raw" / name).read_bytes() == (sample / name).read_bytes()
@@ -73,6 +82,7 @@ def test_official_checksums_are_those_of_the_unchanged_files(shared, sample):
     official = read_addresses(sample.parents[1] / "official.yaml")
     unchanged = [name for name in official if "split" in name or "cose" in name]
     assert len(unchanged) == 7
+    assert not any("/master/" in address.url for address in official.values())
     for name in unchanged:
         content = (shared / "data" / name).read_bytes()
         assert hashlib.sha256(content).hexdigest() == official[name].sha256
