@@ -1,8 +1,9 @@
 """A cross-encoder that scores each choice alone, and answers with the best."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from ecqa.answering.lessons import Asked, Lesson
 from ecqa.models import processes
+from ecqa.models.batching import batches_by_length
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
 from ecqa.models.hub import loading, locate
@@ -20,7 +22,9 @@ from ecqa.progress import notify, track
 
 _MAX_TOKENS = 256
 _ANSWERING_BATCH = 16
-_POOL_BATCHES = 50
+
+# The model's inputs for each choice of a question.
+Tokenized = list[dict[str, list[int]]]
 
 
 @dataclass(frozen=True)
@@ -29,34 +33,47 @@ class Answerer:
     tokenizer: Any
     device: Device
 
-    def scores(self, batch: Sequence[Asked]) -> Sequence[torch.Tensor]:
+    def tokenize(self, questions: Iterable[Asked]) -> dict[Asked, Tokenized]:
+        """Each distinct question once. The texts that were cut are counted."""
+        distinct = list(dict.fromkeys(questions))
+        if not distinct:
+            return {}
+        encoded = self.tokenizer(
+            [asked.question for asked in distinct for _ in asked.choices],
+            [choice for asked in distinct for choice in asked.choices],
+            truncation=True,
+            max_length=_MAX_TOKENS,
+            split_special_tokens=True,
+        )
+        was_cut = [bool(encoding.overflowing) for encoding in encoded.encodings]
+        if cut := sum(was_cut):
+            notify(f"{cut} of {len(was_cut)} texts were cut to the answerer's {_MAX_TOKENS} tokens")
+        rows = (dict(zip(encoded, row, strict=True)) for row in zip(*encoded.values(), strict=True))
+        return {asked: list(islice(rows, len(asked.choices))) for asked in distinct}
+
+    def logits(self, batch: Sequence[Tokenized]) -> Sequence[torch.Tensor]:
         """For each question, the logits of its choices."""
-        tokens = self._tokenize(batch, padding=True, truncation=True, return_tensors="pt")
+        tokens = self.tokenizer.pad([row for rows in batch for row in rows], return_tensors="pt")
         with self.device.autocast():
             logits = self.model(**tokens.to(self.device.place)).logits[:, 0].float()
-        return list(logits.split([len(asked.choices) for asked in batch]))
+        return list(logits.split([len(rows) for rows in batch]))
+
+    def scores(self, batch: Sequence[Asked]) -> Sequence[torch.Tensor]:
+        tokens_of = self.tokenize(batch)
+        return self.logits([tokens_of[asked] for asked in batch])
 
     @torch.no_grad()
     def answer(self, questions: Sequence[Asked]) -> list[int]:
         """The index of each question's best choice."""
-        self.count_cuts(questions)
-        order = sorted(range(len(questions)), key=lambda row: _length(questions[row]))
-        answers = [0] * len(questions)
+        tokens_of = self.tokenize(questions)
+        order, answer_to = sorted(tokens_of, key=_length), {}
         for start in track(range(0, len(order), _ANSWERING_BATCH), "answering"):
-            rows = order[start : start + _ANSWERING_BATCH]
-            for row, logits in zip(rows, self.scores([questions[r] for r in rows]), strict=True):
-                answers[row] = int(logits.argmax())
-        return answers
-
-    def count_cuts(self, questions: Sequence[Asked]) -> None:
-        rows = self._tokenize(questions, truncation=False)["input_ids"]
-        if cut := sum(len(row) > _MAX_TOKENS for row in rows):
-            notify(f"{cut} of {len(rows)} texts were cut to the answerer's {_MAX_TOKENS} tokens")
-
-    def _tokenize(self, questions: Sequence[Asked], **options: object) -> Any:
-        pairs = [(asked.question, choice) for asked in questions for choice in asked.choices]
-        sides = map(list, zip(*pairs, strict=True))
-        return self.tokenizer(*sides, max_length=_MAX_TOKENS, split_special_tokens=True, **options)
+            batch = order[start : start + _ANSWERING_BATCH]
+            for asked, logits in zip(
+                batch, self.logits([tokens_of[a] for a in batch]), strict=True
+            ):
+                answer_to[asked] = int(logits.argmax())
+        return [answer_to[asked] for asked in questions]
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)
@@ -97,39 +114,32 @@ def train_answerer(
     drawn = random.Random(seed).sample(
         first, len(train), counts=[-(-len(train) // len(first))] * len(first)
     )
-    answerer.count_cuts([asked for asked, _ in (*drawn, *train, *val)])
+    tokens_of = answerer.tokenize(asked for asked, _ in (*drawn, *train, *val))
     epochs = iter([drawn, *[train] * (schedule.epochs - 1)])
 
     def summed_loss(batch: Sequence[Lesson]) -> torch.Tensor:
         own = processes.own_share(batch)
         # A process with no share must still take part in the backward pass.
         asked, answers = zip(*(own or batch[:1]), strict=True)
+        scores = answerer.logits([tokens_of[question] for question in asked])
         losses = [
-            -logits.log_softmax(0)[answer]
-            for logits, answer in zip(answerer.scores(asked), answers, strict=True)
+            -logits.log_softmax(0)[answer] for logits, answer in zip(scores, answers, strict=True)
         ]
         return processes.summed(torch.stack(losses).sum() * bool(own))
 
-    val_batches = _batches(val, schedule.batch_size, random.Random(0))
+    def batches_of(lessons: Sequence[Lesson], chance: random.Random) -> list[list[Lesson]]:
+        return batches_by_length(lessons, schedule.batch_size, lambda x: _length(x[0]), chance)
+
+    val_batches = batches_of(val, random.Random(0))
     return fit(
         answerer.model,
-        lambda chance: _batches(next(epochs), schedule.batch_size, chance),
+        lambda chance: batches_of(next(epochs), chance),
         lambda batch: summed_loss(batch) / len(batch),
         lambda: sum(summed_loss(batch).item() for batch in val_batches) / len(val),
         schedule,
         seed,
         checkpoint,
     )
-
-
-def _batches(lessons: Sequence[Lesson], size: int, chance: random.Random) -> list[list[Lesson]]:
-    """In random order, each of like lengths to spare padding."""
-    order, batches = chance.sample(lessons, len(lessons)), []
-    for start in range(0, len(order), size * _POOL_BATCHES):
-        pool = sorted(order[start : start + size * _POOL_BATCHES], key=lambda x: _length(x[0]))
-        batches += [pool[first : first + size] for first in range(0, len(pool), size)]
-    chance.shuffle(batches)
-    return batches
 
 
 def _length(asked: Asked) -> int:

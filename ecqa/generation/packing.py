@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import torch
 
 from ecqa.generation.generator import Encoded
+from ecqa.models.batching import batches_by_length
 
 # Examples with the same opening, laid in one row and kept apart by the attention mask.
 Pack = list[Encoded]
 
 _PACK_TOKENS = 128
 _SHARED_PACK_TOKENS = 384
-_POOL_BATCHES = 50
 
 
 @dataclass(frozen=True)
@@ -43,18 +43,10 @@ def pack(examples: Sequence[Encoded], batch_size: int) -> list[Pack]:
     return packs
 
 
-def batches_by_length(
-    packs: Sequence[Pack], batch_size: int, chance: random.Random
-) -> list[list[Pack]]:
-    """Batches of about `batch_size` examples, in random order, each of packs of like length."""
+def batches_of(packs: Sequence[Pack], batch_size: int, chance: random.Random) -> list[list[Pack]]:
+    """Batches of about `batch_size` examples."""
     per_batch = max(1, round(batch_size * len(packs) / sum(map(len, packs))))
-    order = chance.sample(packs, len(packs))
-    batches = []
-    for start in range(0, len(order), per_batch * _POOL_BATCHES):
-        pool = sorted(order[start : start + per_batch * _POOL_BATCHES], key=_length)
-        batches += [pool[first : first + per_batch] for first in range(0, len(pool), per_batch)]
-    chance.shuffle(batches)
-    return batches
+    return batches_by_length(packs, per_batch, _length, chance)
 
 
 def collate(packs: Sequence[Pack], targets_only: bool, place: torch.device) -> PackedBatch:

@@ -8,7 +8,7 @@ import torch
 from ecqa.errors import InputError
 from ecqa.generation.generator import Encoded, Generator
 from ecqa.generation.loss import summed_loss
-from ecqa.generation.packing import batches_by_length, count_labels, pack
+from ecqa.generation.packing import batches_of, count_labels, pack
 from ecqa.generation.settings import Recipe
 from ecqa.generation.templates import Example
 from ecqa.models.checkpoints import Checkpoint
@@ -39,19 +39,19 @@ def fine_tune(
     packs = pack(train_examples, schedule.batch_size)
     train_loss = summed_loss(generator, generator.vocabulary, targets_only)
     # Batches differ in length, so one divisor for all gives every token the same weight.
-    batches = len(batches_by_length(packs, schedule.batch_size, random.Random(0)))
+    batches = len(batches_of(packs, schedule.batch_size, random.Random(0)))
     labels_per_batch = count_labels(train_examples, targets_only) / batches
 
     def val_loss() -> float:
         loss_of = summed_loss(generator, val_vocabulary, targets_only)
         val_packs = pack(val_examples, schedule.batch_size)
-        val_batches = batches_by_length(val_packs, schedule.batch_size, random.Random(0))
+        val_batches = batches_of(val_packs, schedule.batch_size, random.Random(0))
         total = sum(loss_of(batch).item() for batch in val_batches)
         return total / count_labels(val_examples, targets_only)
 
     return fit(
         generator.model,
-        lambda chance: batches_by_length(packs, schedule.batch_size, chance),
+        lambda chance: batches_of(packs, schedule.batch_size, chance),
         lambda batch: train_loss(batch) / labels_per_batch,
         val_loss,
         schedule,
