@@ -27,7 +27,7 @@ def decode(
     jobs: Sequence[Job],
     sampling: Sampling,
     max_tokens: int,
-    checkpoint: Checkpoint,
+    checkpoint: Checkpoint | None = None,
 ) -> list[tuple[int, Example, list[str]]]:
     """Each job's seed and example, with the texts that the generator wrote between markers."""
     outputs = decode_tokens(generator, jobs, sampling, max_tokens, checkpoint)
@@ -39,7 +39,7 @@ def decode_tokens(
     jobs: Sequence[Job],
     sampling: Sampling,
     max_tokens: int,
-    checkpoint: Checkpoint,
+    checkpoint: Checkpoint | None = None,
 ) -> list[list[int]]:
     encoded = generator.encode([example for _, example in jobs], room=max_tokens)
     sizes = [(len(example.opening), example.opening, len(example.prompt)) for example in encoded]
@@ -47,23 +47,31 @@ def decode_tokens(
     decoder = _Decoder(generator, sampling, max_tokens)
 
     outputs: list[list[int]] = []
-    if stored := checkpoint.load():
+    if checkpoint and (stored := checkpoint.load()):
         outputs.extend(stored[1])
         notify(f"Resuming after {len(outputs)} of {len(jobs)} rows")
 
     def decode_batch(start: int) -> list[list[int]]:
         rows = order[start : start + sampling.batch_size]
-        chances = [random.Random(f"{jobs[row][0]} {jobs[row][1].key}") for row in rows]
+        chances = [_chance_of(*jobs[row]) for row in rows]
         return decoder.run([encoded[row] for row in rows], chances)
 
     starts = range(len(outputs), len(jobs), sampling.batch_size)
     for batch in track(processes.in_turns(starts, decode_batch), "decoding", len(starts)):
         outputs.extend(batch)
-        checkpoint.save_if_due(lambda: ({}, outputs))
+        if checkpoint:
+            checkpoint.save_if_due(lambda: ({}, outputs))
 
     if unfinished := sum(len(tokens) == max_tokens for tokens in outputs):
         notify(f"{unfinished} of {len(outputs)} outputs reached the limit of {max_tokens} tokens")
     return [tokens for _, tokens in sorted(zip(order, outputs, strict=True))]
+
+
+def _chance_of(seed: int, example: Example) -> random.Random:
+    """Seeded by text, so that a question gets the same output whatever its id or its file."""
+    pieces = example.opening + example.prompt
+    text = "".join(piece if isinstance(piece, str) else piece.value for piece in pieces)
+    return random.Random(f"{seed} {text}")
 
 
 class _Decoder:

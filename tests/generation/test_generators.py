@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ecqa.generation.decoding import decode
 from ecqa.generation.generator import load_generator
 from ecqa.generation.loss import summed_loss
-from ecqa.generation.packing import batches_by_length, count_labels, pack
+from ecqa.generation.packing import batches_of, count_labels, pack
 from ecqa.generation.predictions import properties_table
 from ecqa.generation.sampling import sample
 from ecqa.generation.settings import Recipe, Sampling
@@ -27,7 +27,7 @@ from ecqa.models.device import find_device
 from ecqa.models.settings import Schedule
 
 SAMPLED = Sampling(top_k=5, top_p=0.9, temperature=1.0, batch_size=32)
-GREEDY = replace(SAMPLED, top_k=1)
+GREEDY = SAMPLED.model_copy(update={"top_k": 1})
 
 
 @pytest.fixture(scope="module")
@@ -121,7 +121,7 @@ def test_packed_loss_and_its_gradient_equal_transformers_own(
 @pytest.mark.parametrize("batch_size", [1, 3, 10, 500])
 def test_every_example_is_in_one_batch(untuned, sample_tuples, batch_size):
     encoded = untuned.encode(property_examples(sample_tuples))
-    batches = batches_by_length(pack(encoded, batch_size), batch_size, random.Random(0))
+    batches = batches_of(pack(encoded, batch_size), batch_size, random.Random(0))
     batched = [example for batch in batches for examples in batch for example in examples]
     assert sorted(map(repr, batched)) == sorted(map(repr, encoded))
 
@@ -160,13 +160,20 @@ def test_seeds_give_different_runs(untuned, examples, tmp_path):
     assert first[0][2] != second[0][2]
 
 
+def test_sampling_follows_the_prompts_text_and_not_its_key(untuned, examples):
+    example = examples[0]
+    twins = [example, replace(example, key=("other",), target=())]
+    (_, _, first), (_, _, second) = decode(untuned, [(0, e) for e in twins], SAMPLED, 12)
+    assert first == second
+
+
 def test_decoding_resumes(tuned, examples, tmp_path, capsys):
     class Dying(Checkpoint):
         def save_if_due(self, state):
             super().save_if_due(state)
             raise KeyboardInterrupt
 
-    sampling = replace(SAMPLED, batch_size=8)
+    sampling = SAMPLED.model_copy(update={"batch_size": 8})
     whole = written(tuned, examples, sampling, tmp_path)
     with pytest.raises(KeyboardInterrupt):
         decode(tuned, [(0, e) for e in examples], sampling, 30, Dying(tmp_path, "key", 0))
