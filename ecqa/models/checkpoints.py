@@ -3,16 +3,18 @@
 import json
 import shutil
 import time
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import torch
-from safetensors import safe_open
+from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from ecqa.models import processes
+from ecqa.progress import notify
 
 State = tuple[dict[str, torch.Tensor], Any]
 
@@ -39,12 +41,19 @@ class Checkpoint:
     def _read(self) -> State | None:
         if not self._file.exists():
             return None
-        with safe_open(self._file, "pt") as stored:
-            if stored.metadata()["key"] != self.key:
-                return None
-            names = stored.keys()
-            tensors = {name: stored.get_tensor(name).clone() for name in names}
-            return tensors, json.loads(stored.metadata()["progress"])
+        try:
+            with safe_open(self._file, "pt") as stored:
+                notes = stored.metadata() or {}
+                if notes["key"] != self.key:
+                    return None
+                names = stored.keys()
+                tensors = {name: stored.get_tensor(name).clone() for name in names}
+            if notes["checksum"] == _checksum(tensors, notes["progress"]):
+                return tensors, json.loads(notes["progress"])
+        except (SafetensorError, KeyError):
+            pass
+        notify(f"{self._file} is damaged; starting afresh")
+        return None
 
     def save_if_due(self, state: Callable[[], State]) -> None:
         if time.monotonic() - self._last_saved >= self.interval_seconds:
@@ -53,12 +62,22 @@ class Checkpoint:
     def save(self, state: State) -> None:
         if not processes.is_first():
             return
-        tensors, progress = state
+        tensors, progress = state[0], json.dumps(state[1])
         self.folder.mkdir(parents=True, exist_ok=True)
         partial = self._file.with_suffix(".partial")
-        save_file(tensors, partial, {"key": self.key, "progress": json.dumps(progress)})
+        notes = {"key": self.key, "progress": progress, "checksum": _checksum(tensors, progress)}
+        save_file(tensors, partial, notes)
         partial.replace(self._file)
         self._last_saved = time.monotonic()
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _checksum(tensors: dict[str, torch.Tensor], progress: str) -> str:
+    """safetensors checks only a file's length, and a power cut can leave zeros inside one."""
+    checksum = zlib.crc32(progress.encode())
+    for name, tensor in sorted(tensors.items()):
+        checksum = zlib.crc32(f"{name} {tensor.dtype} {tuple(tensor.shape)}".encode(), checksum)
+        checksum = zlib.crc32(tensor.cpu().flatten().view(torch.uint8).numpy().data, checksum)
+    return str(checksum)

@@ -9,6 +9,7 @@ import torch
 from sentence_transformers import SentenceTransformer
 from sentence_transformers.sentence_transformer.modules import Dense, Pooling, Transformer
 
+from ecqa.digests import digest
 from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
@@ -103,8 +104,11 @@ def encode_to_shards(
 ) -> Path:
     """The folder, within the checkpoint's, of one file for each block. A killed run keeps them."""
     folder = checkpoint.folder / "shards"
-    _, done = checkpoint.load() or ({}, 0)
-    if done:
+    _, digests = checkpoint.load() or ({}, [])
+    if not processes.from_first(lambda: _are_whole(folder, digests)):
+        notify(f"{folder} is damaged; starting afresh")
+        digests = []
+    if done := len(digests):
         notify(f"Resuming after {min(done * BLOCK_ROWS, len(texts))} of {len(texts)} texts")
     elif processes.is_first():
         checkpoint.discard()
@@ -112,5 +116,11 @@ def encode_to_shards(
     for number, block in enumerate(encode(encoder, texts[done * BLOCK_ROWS :], device), done):
         if processes.is_first():
             write_vectors([block], shard_path(folder, number))
-        checkpoint.save(({}, number + 1))
+            digests.append(digest(shard_path(folder, number)))
+            checkpoint.save(({}, digests))
     return folder
+
+
+def _are_whole(folder: Path, digests: Sequence[str]) -> bool:
+    shards = [shard_path(folder, number) for number in range(len(digests))]
+    return [digest(shard) for shard in shards if shard.exists()] == digests

@@ -1,5 +1,6 @@
 import pytest
 import torch
+from safetensors.torch import save
 
 from ecqa.errors import InputError
 from ecqa.models.checkpoints import Checkpoint
@@ -55,6 +56,28 @@ def test_a_checkpoint_of_other_inputs_is_ignored(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         train(Checkpoint(tmp_path, "key", interval_seconds=0), die_at=10)
     assert train(Checkpoint(tmp_path, "other key"))[2] == 18
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda whole: b"",
+        lambda whole: whole[:40],
+        lambda whole: whole[:-4],
+        lambda whole: whole[:-16] + bytes(16),
+        lambda whole: whole.replace(b'"step\\": 10', b'"step\\": 11'),
+        lambda whole: whole.replace(b"weight/0", b"weight/7"),
+        lambda whole: save({"weight/0": INPUTS}),
+    ],
+    ids=["empty", "no header", "cut short", "zeroed", "progress", "names", "no notes"],
+)
+def test_a_damaged_checkpoint_starts_afresh_and_says_so(tmp_path, capsys, damage):
+    with pytest.raises(KeyboardInterrupt):
+        train(Checkpoint(tmp_path, "key", interval_seconds=0), die_at=10)
+    [file] = tmp_path.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    assert train(Checkpoint(tmp_path, "key"))[2] == 18
+    assert f"{file} is damaged; starting afresh" in capsys.readouterr().err
 
 
 def test_the_best_epoch_is_kept(tmp_path):

@@ -8,7 +8,7 @@ from ecqa.models.device import find_device
 from ecqa.models.settings import Schedule
 from ecqa.retrieval.encoder import encode, encode_to_shards, load_encoder, new_ranker
 from ecqa.retrieval.training import Pair, mnr_loss, train_ranker
-from ecqa.retrieval.vectors import vectors_by_text
+from ecqa.retrieval.vectors import shard_path, vectors_by_text
 
 
 def test_a_property_that_is_also_gold_is_no_negative():
@@ -46,7 +46,7 @@ def test_a_trained_ranker_learns_and_opens_in_sentence_transformers(sample_tuple
 def test_encoding_resumes_from_its_shards(tmp_path, monkeypatch, capsys):
     class Dying(Checkpoint):
         def save(self, state):
-            if state[1] == 3:
+            if len(state[1]) == 3:
                 raise KeyboardInterrupt
             super().save(state)
 
@@ -60,6 +60,11 @@ def test_encoding_resumes_from_its_shards(tmp_path, monkeypatch, capsys):
     assert "Resuming after 8 of 14" in capsys.readouterr().err
     assert digest(resumed) == digest(whole)
     assert list(vectors_by_text(resumed)) == texts
+
+    shard_path(resumed, 1).write_bytes(b"PAR1")
+    mended = encode_to_shards(encoder, texts, device, Checkpoint(tmp_path / "killed", "key"))
+    assert "is damaged; starting afresh" in capsys.readouterr().err
+    assert digest(mended) == digest(whole)
 
     fewer = encode_to_shards(encoder, texts[:3], device, Checkpoint(tmp_path / "killed", "other"))
     assert list(vectors_by_text(fewer)) == texts[:3]
