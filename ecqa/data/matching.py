@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from ecqa.data.stems import choice_keys, matching
+from ecqa.data.stems import choice_keys, matching, stem
 from ecqa.data.tables import FREE_FLOW, TUPLES
 from ecqa.data.text import Protocol, clean, clean_free_flow, fold
 from ecqa.data.tuples import free_flow_row, tuple_rows
@@ -16,6 +16,25 @@ def cleaned_properties(annotations: Sequence[str], protocol: Protocol) -> list[s
     return cleaned if protocol == "released" else [text for text in cleaned if text]
 
 
+def properties_about(keys: Sequence[str], properties: Sequence[str]) -> list[str]:
+    """Stem matching in which the keys are cleaned as the properties were."""
+    cleaned = {key: clean(key) for key in keys}
+    # "T-shirt" and "U.S." must be found whole, as "t" and "us" are inside many words.
+    whole = [text for key, text in cleaned.items() if text and text not in key]
+    found = matching((text for key, text in cleaned.items() if text and text in key), properties)
+    phrases = [_stemmed(form) for text in whole for form in (text, text.replace(" ", ""))]
+    return [
+        text
+        for text in dict.fromkeys(properties)
+        if text in found or any(phrase in _stemmed(text) for phrase in phrases)
+    ]
+
+
+def _stemmed(text: str) -> str:
+    words = (stem(word.removesuffix("'s")) for word in text.split())
+    return f" {' '.join(words)} "
+
+
 def match_tuples(questions: pl.DataFrame, protocol: Protocol) -> pl.DataFrame:
     """One row for each choice, with the properties that are gold for it."""
     rows = []
@@ -25,12 +44,14 @@ def match_tuples(questions: pl.DataFrame, protocol: Protocol) -> pl.DataFrame:
         negatives = cleaned_properties(question["negatives"], protocol)
         for row, choice in zip(tuple_rows(question, protocol), choices, strict=True):
             keys = choice_keys(choice, choices)
-            if not row["correct"]:
-                references = matching(keys, negatives)
-            elif protocol == "released":
+            if protocol == "released" and row["correct"]:
                 references = matching(keys, positives) or positives[:1]
-            else:
+            elif protocol == "released":
+                references = matching(keys, negatives)
+            elif row["correct"]:
                 references = list(dict.fromkeys(positives))
+            else:
+                references = properties_about(keys, negatives)
             rows.append({**row, "split": question["split"], "references": references})
     return TUPLES.of(rows)
 

@@ -36,9 +36,11 @@ def tuple_rows(question: QuestionRow, protocol: Protocol) -> list[dict[str, Any]
 
 def free_flow_row(question: QuestionRow, protocol: Protocol) -> dict[str, Any]:
     choices = [clean(choice, protocol) for choice in question["choices"]]
+    text = clean_free_flow(question["question"], protocol)
     return {
         "id": question["id"],
-        "question": clean_free_flow(question["question"], protocol),
+        # The templates go on after the question, whose question mark has become a full stop.
+        "question": text if protocol == "released" else text.removesuffix("."),
         "choices": choices,
         "answer_text": choices[question["labels"].index(question["answer"])],
     }

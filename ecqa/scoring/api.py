@@ -42,7 +42,7 @@ def score(
     settings = Settings(_checked_tau(tau or {}), sts_model)
     loaded = {name: load_metric(name, settings) for name in names}
 
-    predictions = [read_entries(path) for path in paths]
+    predictions = [read_entries(path, protocol) for path in paths]
     for file in predictions:
         if file.rows[0].texts is None:
             raise InputError(f"{file.source}: it has no `properties` or `explanation` to score")
@@ -56,7 +56,7 @@ def score(
     elif question_folder:
         known, _ = _read_folder(question_folder, protocol, None, predictions[0].free_flow)
     if gold_path and not gold_folder:
-        gold = with_labels(read_entries(gold_path).as_references(), known, spread=True)
+        gold = with_labels(read_entries(gold_path, protocol).as_references(), known, spread=True)
     predictions = [with_labels(file, known, spread=gold is not None) for file in predictions]
 
     made_by = protocol if gold_folder else "given"
@@ -104,7 +104,7 @@ def _read_folder(
     table = table.filter(split=split)
     tuples = match_tuples(table, protocol)
     gold = free_flow_rows(table, protocol) if free_flow else tuples
-    return questions_of(tuples), gold_entries(gold, f"{folder} ({split})")
+    return questions_of(tuples), gold_entries(gold, f"{folder} ({split})", protocol)
 
 
 def _metric_names(metrics: Iterable[str] | None, has_questions: bool) -> list[str]:

@@ -14,24 +14,26 @@ from ecqa.scoring.similarity import Pair
 
 _IMAGES = 40_504
 _ORDERS = range(1, 5)
-# Like COCO's tokenizer, split off clitics and drop punctuation.
-_TOKEN = re.compile(r"\w+(?=n't\b)|n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b|can(?=not\b)|\w+(?:-\w+)*")
+# Like COCO's tokenizer, split off clitics keep numbers whole, and drop punctuation.
+_TOKEN = re.compile(
+    r"(?:(?<!\S)-)?\d+(?:[.,:/]\d+)+|(?<!\S)-\d+"
+    r"|\w+(?=n't\b)|n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b|can(?=not\b)|\w+(?:-\w+)*"
+)
 
 
 class Cider:
-    signature = "cider|variant:plain|df:coco-val2014|version:1"
+    signature = "cider|variant:plain|df:coco-val2014|version:2"
 
     def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
-        return cached(self.signature, pairs, _compute)
+        return {pair: _mean_cosine(pair) for pair in sorted(pairs)}
 
 
-def _compute(pairs: Sequence[Pair]) -> Iterable[tuple[Pair, float]]:
-    for pair in pairs:
-        cosines = (
-            sum(weight * reference.get(ngram, 0) for ngram, weight in predicted.items())
-            for predicted, reference in zip(*map(_unit_vectors, pair), strict=True)
-        )
-        yield pair, min(1.0, sum(cosines) / len(_ORDERS))
+def _mean_cosine(pair: Pair) -> float:
+    cosines = (
+        sum(weight * reference.get(ngram, 0) for ngram, weight in predicted.items())
+        for predicted, reference in zip(*map(_unit_vectors, pair), strict=True)
+    )
+    return min(1.0, sum(cosines) / len(_ORDERS))
 
 
 @lru_cache(4096)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from statistics import fmean
 
+from ecqa.data.text import split_at_full_stops
 from ecqa.scoring.rows import Row, System, Texts
 from ecqa.scoring.statistics import percent
 
@@ -26,7 +27,7 @@ def _addressed(row: Row, free_flow: bool) -> Iterator[float]:
     choices = row.question.choices
     wrong = row.question.wrong_choices if free_flow else [choices[row.choice or ""]]
     for run in row.runs:
-        texts = [text.replace(".", " ") for text in run]
+        texts = [" ".join(split_at_full_stops(text)) for text in run]
         for choice in wrong:
             keys = choice_keys(choice, choices.values()) or choice.split()
             yield bool(matching(keys, texts))
@@ -34,6 +35,6 @@ def _addressed(row: Row, free_flow: bool) -> Iterator[float]:
 
 def _redundancy(texts: Texts) -> float:
     """The share of an explanation's word trigrams that repeat an earlier one."""
-    sentences = [sentence.split() for text in texts for sentence in text.split(".")]
+    sentences = [sentence.split() for text in texts for sentence in split_at_full_stops(text)]
     trigrams = [gram for w in sentences for gram in zip(w, w[1:], w[2:], strict=False)]
     return 1 - len(set(trigrams)) / len(trigrams) if trigrams else 0.0

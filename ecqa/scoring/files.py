@@ -8,9 +8,10 @@ import polars as pl
 
 from ecqa.data.limits import MAX_PROPERTIES, MAX_SCORED_CHARACTERS
 from ecqa.data.records import Record, flag_in, read_records, text_in, texts_in
-from ecqa.data.text import clean
+from ecqa.data.text import Protocol, clean
 from ecqa.errors import InputError
 from ecqa.scoring.rows import Question, Texts, cleaned
+from ecqa.scoring.similarity import unspaced
 
 _REFERENCE_COLUMNS = ("references", "reference")
 _COLUMNS = ("id", "choice", "properties", "explanation", *_REFERENCE_COLUMNS)
@@ -44,7 +45,7 @@ class Entries:
         return replace(self, rows=rows)
 
 
-def read_entries(path: Path) -> Entries:
+def read_entries(path: Path, protocol: Protocol = "corrected") -> Entries:
     records = read_records(path, _COLUMNS)
     columns = {column for _, fields in records for column in fields}
     reference_column = next((name for name in _REFERENCE_COLUMNS if name in columns), None)
@@ -66,7 +67,7 @@ def read_entries(path: Path) -> Entries:
             raise InputError(
                 f"{record[0]}: a text of {longest} characters; the limit is {MAX_SCORED_CHARACTERS}"
             )
-        found = cleaned(raw, free_flow)
+        found = cleaned(raw, free_flow, protocol)
         if len(found) > MAX_PROPERTIES:
             raise InputError(f"{record[0]}: {len(found)} properties; the limit is {MAX_PROPERTIES}")
         return found
@@ -86,7 +87,7 @@ def read_entries(path: Path) -> Entries:
     return Entries(str(path), free_flow, rows)
 
 
-def gold_entries(table: pl.DataFrame, source: str) -> Entries:
+def gold_entries(table: pl.DataFrame, source: str, protocol: Protocol = "corrected") -> Entries:
     """The references in one split of a tuples table or a free-flow table."""
     free_flow = "reference" in table.columns
     rows = [
@@ -95,7 +96,9 @@ def gold_entries(table: pl.DataFrame, source: str) -> Entries:
             id=row["id"],
             choice=row.get("choice"),
             texts=None,
-            references=cleaned([row["reference"]] if free_flow else row["references"], free_flow),
+            references=cleaned(
+                [row["reference"]] if free_flow else row["references"], free_flow, protocol
+            ),
             correct=row.get("correct"),
         )
         for row in table.iter_rows(named=True)
@@ -116,7 +119,11 @@ def with_labels(entries: Entries, questions: Mapping[str, Question], spread: boo
     rows = [row for row in entries.rows if row.id not in questions]
     for row, question in known:
         by_label = [label for label in question.choices if clean(label) == row.choice]
-        by_text = [label for label, text in question.choices.items() if text == row.choice]
+        by_text = [
+            label
+            for label, text in question.choices.items()
+            if unspaced(text) == unspaced(row.choice or "")
+        ]
         labels = by_label if labels_first else by_text or by_label
         if not labels:
             offered = ", ".join(f"{label} ({text})" for label, text in question.choices.items())

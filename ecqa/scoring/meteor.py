@@ -13,7 +13,7 @@ _JSON_JAR = SPICE_JAR.parent / "lib" / "json-simple-1.1.1.jar"
 
 
 class Meteor:
-    signature = "meteor|jar:1.5|options:-l en -norm|version:1"
+    signature = "meteor|jar:1.5|options:-l en -norm|version:2"
 
     def __init__(self, jar: Path = METEOR_JAR) -> None:
         find_java()

@@ -7,6 +7,7 @@ import math
 from collections import Counter
 from statistics import fmean
 
+from ecqa.data.text import split_at_full_stops
 from ecqa.scoring.novel_terms import added_terms, given_stems, stems_of, weight
 from ecqa.scoring.rows import Question, Row, RowScore, System, Texts
 
@@ -16,7 +17,7 @@ Additions = Counter[tuple[str, str | None]]
 
 class Novel:
     def signature(self, system: System) -> str:
-        return f"novel|version:2|protocol:{system.protocol}"
+        return f"novel|version:3|protocol:{system.protocol}"
 
     def score(self, system: System) -> list[RowScore | None]:
         return [_score_row(row, system.free_flow) for row in system.rows]
@@ -35,7 +36,7 @@ def _score_row(row: Row, free_flow: bool) -> RowScore | None:
 
 def _additions(texts: Texts, question: Question, free_flow: bool) -> Additions:
     given, additions = given_stems(question), Additions()
-    for sentence in (sentence for text in texts for sentence in text.split(".")):
+    for sentence in (sentence for text in texts for sentence in split_at_full_stops(text)):
         # A tuple's properties are all about its one choice.
         subject = _named_choice(sentence, question) if free_flow else None
         additions.update((term, subject) for term in added_terms(sentence, given) if weight(term))

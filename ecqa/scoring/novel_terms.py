@@ -13,6 +13,7 @@ from pathlib import Path
 from ecqa.data.matching import free_flow_rows, match_tuples
 from ecqa.data.stems import stem
 from ecqa.data.terms import term_of
+from ecqa.data.text import split_at_full_stops
 from ecqa.scoring.rows import Question, questions_of
 
 COUNTS_FILE = Path(__file__).with_name("novel_terms.tsv")
@@ -35,7 +36,7 @@ _GENERIC_WORDS = """
 
 def _terms(text: str) -> list[str]:
     # "isn't" and "isnt" are one word, and a full stop parts two sentences even without a space.
-    words = text.replace(".", " ").replace("n't", "nt").split()
+    words = " ".join(split_at_full_stops(text)).replace("n't", "nt").split()
     return list(filter(None, map(term_of, words)))
 
 

@@ -1,26 +1,22 @@
 """ROUGE-L (Lin, 2004) over words split at spaces."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from ecqa.scoring.cache import cached
 from ecqa.scoring.similarity import Pair
 
 _BETA = 1.2
 
 
 class Rouge:
-    signature = f"rouge|variant:L|beta:{_BETA}|version:1"
+    signature = f"rouge|variant:L|beta:{_BETA}|version:2"
 
     def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
-        return cached(self.signature, pairs, _compute)
+        return {pair: _f_measure(*map(str.split, pair)) for pair in pairs}
 
 
-def _compute(pairs: Sequence[Pair]) -> Iterable[tuple[Pair, float]]:
-    for predicted, reference in pairs:
-        words, reference_words = predicted.split(), reference.split()
-        common = common_subsequence_length(words, reference_words)
-        weighted_length = len(words) + _BETA**2 * len(reference_words)
-        yield (predicted, reference), (1 + _BETA**2) * common / weighted_length
+def _f_measure(words: Sequence[str], reference_words: Sequence[str]) -> float:
+    common = common_subsequence_length(words, reference_words)
+    return (1 + _BETA**2) * common / (len(words) + _BETA**2 * len(reference_words))
 
 
 def common_subsequence_length(first: Sequence[str], second: Sequence[str]) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import polars as pl
 
-from ecqa.data.text import clean, clean_free_flow
+from ecqa.data.text import Protocol, clean, clean_free_flow, fold
 
 Texts = tuple[str, ...]
 
@@ -56,9 +56,15 @@ class RowScore:
     matches: Sequence[Sequence[tuple[str, str, float] | str]]
 
 
-def cleaned(texts: Iterable[str], free_flow: bool) -> Texts:
+def scored_form(text: str, free_flow: bool, protocol: Protocol) -> str:
+    text = (clean_free_flow if free_flow else clean)(text, protocol)
+    # The released cleaning leaves line breaks and runs of spaces, which no metric should see.
+    return fold(text) if protocol == "released" else text
+
+
+def cleaned(texts: Iterable[str], free_flow: bool, protocol: Protocol = "corrected") -> Texts:
     """Cleaned, without blanks or repeats, in an order that does not depend on the given one."""
-    return tuple(sorted(set(map(clean_free_flow if free_flow else clean, texts)) - {""}))
+    return tuple(sorted({scored_form(text, free_flow, protocol) for text in texts} - {""}))
 
 
 def questions_of(tuples: pl.DataFrame) -> dict[str, Question]:

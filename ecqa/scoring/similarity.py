@@ -1,5 +1,6 @@
 """What a similarity metric is."""
 
+import re
 from collections.abc import Collection, Mapping
 from typing import Protocol
 
@@ -17,7 +18,12 @@ class Similarity(Protocol):
 
 
 class Exact:
-    signature = "exact|version:1"
+    signature = "exact|version:2"
 
     def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
-        return {pair: float(pair[0] == pair[1]) for pair in pairs}
+        return {pair: float(unspaced(pair[0]) == unspaced(pair[1])) for pair in pairs}
+
+
+def unspaced(text: str) -> str:
+    """T-shirt, T shirt and Tshirt are one word, but 1 6 is not 16."""
+    return re.sub(r" (?!(?<=\d )[-\d])", "", text)

@@ -21,7 +21,7 @@ _FIXED_HASHES = ("-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=2")
 
 
 class Spice:
-    signature = "spice|jar:1.0|corenlp:3.6.0|version:1"
+    signature = "spice|jar:1.0|corenlp:3.6.0|version:2"
 
     def __init__(self, jar: Path = SPICE_JAR) -> None:
         find_java()

@@ -15,7 +15,9 @@ def stored_system(
     path: Path, gold: pl.DataFrame, tuples: pl.DataFrame, protocol: Protocol
 ) -> System:
     """`gold` is `tuples`, or their questions' paragraphs. Other questions are ignored."""
-    questions, predictions = questions_of(tuples), read_entries(path)
+    questions, predictions = questions_of(tuples), read_entries(path, protocol)
     wanted = replace(predictions, rows=[row for row in predictions.rows if row.id in questions])
     labelled = with_labels(wanted, questions, spread=True)
-    return joined_rows(path.stem, labelled, gold_entries(gold, "the gold"), questions, protocol)
+    return joined_rows(
+        path.stem, labelled, gold_entries(gold, "the gold", protocol), questions, protocol
+    )

@@ -24,7 +24,7 @@ class Sts:
     def __init__(self, model: str, precision: Precision) -> None:
         self._name, self._device = model, find_device(precision)
         arithmetic = f"{self._device.place.type}-{str(self._device.dtype).removeprefix('torch.')}"
-        self.signature = f"sts|model:{locate(model)[0]}@{revision(model)}|on:{arithmetic}|version:1"
+        self.signature = f"sts|model:{locate(model)[0]}@{revision(model)}|on:{arithmetic}|version:2"
 
     def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
         return cached(self.signature, pairs, self._compute)

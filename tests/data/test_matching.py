@@ -35,6 +35,17 @@ def test_matching_under_each_protocol(protocol, positives):
     ]
 
 
+def test_a_choice_is_matched_in_the_form_of_the_properties():
+    negatives = ["T-shirts are thin.", "A tshirt is too.", "The U.S. is big.", "A bus uses fuel."]
+    choices = ["coat", "T-shirt", "U.S.", "(bus)"]
+    assert [gold for _, gold in references("corrected", choices, [], negatives)[1:]] == [
+        ["t shirts are thin", "a tshirt is too"],
+        ["the us is big"],
+        ["a bus uses fuel"],
+    ]
+    assert not any(gold for _, gold in references("released", choices, [], negatives))
+
+
 def test_an_answer_offered_twice_is_right_twice():
     rows = references("corrected", ["oven", " Oven"], ["ovens bake"], [])
     assert rows == [(True, ["ovens bake"])] * 2

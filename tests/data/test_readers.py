@@ -86,7 +86,7 @@ def test_omcs_oddities(tmp_path, ending):
     lines = "".join(f"1\t{text}\t2\t2009\t{language}\t3\t1{ending}" for text, language in rows)
     (tmp_path / "omcs").write_text(f"{HEADER.strip()}{ending}{lines}(6 rows)\n")
     facts, dropped = read_omcs(tmp_path / "omcs", "corrected")
-    assert sorted(facts) == ['a "stray quote', "a line break", "a tab"]
+    assert sorted(facts) == ["a line break", "a stray quote", "a tab"]
     assert dropped == {"facts not in English": 1, "facts not of 1 to 19 words": 2}
 
 

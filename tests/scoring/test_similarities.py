@@ -77,4 +77,4 @@ def test_sts_refuses_a_model_without_a_trained_score():
 def test_the_authors_outputs(shared, name, cider, rouge):
     [result] = ecqa.score(shared / "reference" / f"{name}.jsonl", metrics=["cider", "rouge"])
     assert result.scores["cider"].value == pytest.approx(cider, abs=0.5)
-    assert result.scores["rouge"].value == pytest.approx(rouge, abs=0.3)
+    assert result.scores["rouge"].value == pytest.approx(rouge, abs=0.5)

@@ -1,0 +1,91 @@
+"""A text without its presentation: Markdown, numbering and a reasoning model's thoughts."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.token import Token
+
+ORDINAL = r"\d{1,2}|[a-z]|[ivx]{2,4}"
+
+# A chat template may have written the opening tag, and a token limit may have cut the closing one.
+_THOUGHT = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
+_THOUGHT_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_MAY_BE_MARKDOWN = re.compile(r"[*_`#>\[<&\\~]|^[ \t]*[-+]", re.MULTILINE)
+# Markdown would take these for emphasis and for a quotation.
+_TIMES = re.compile(r"(?<=\d) ?\* ?(?=\d)")
+_OVER = re.compile(r"^>(?==|\d)", re.MULTILINE)
+_TAG = re.compile(r"</?([\w-]*)")
+_BREAKING_TAGS = {"br", "hr", "p", "li", "div", "tr", "h1", "h2", "h3", "h4"}
+
+_NUMBER = re.compile(
+    rf"(?:(?P<starts_line>^[ \t•]*)|(?<=[.!?;] )|(?<=: )(?=\(?[1a]\b))"
+    rf"[(\[]?(?P<ordinal>{ORDINAL})(?P<mark>[.)\]])[ \t]+(?=\S)",
+    re.MULTILINE | re.IGNORECASE,
+)
+_COUNTS = map(str, range(100)), ascii_lowercase, ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
+_IN_SEQUENCE = {pair for count in _COUNTS for pair in pairwise(count)}
+
+
+def plain_text(text: str) -> str:
+    """Each block, list item and line of the text is one line of the result."""
+    text = "\n".join(text.splitlines())
+    if _MAY_BE_MARKDOWN.search(text):
+        text = _THOUGHT_END.split(_THOUGHT.sub("\n", text))[-1]
+        text = _OVER.sub(r"\\>", _TIMES.sub("\N{MULTIPLICATION SIGN}", text))
+        closed_tags = set(re.findall(r"</([\w-]+)>", text)) & set(re.findall(r"<([\w-]+)", text))
+        text = "".join(_pieces(_parser(fences=True).parse(text), closed_tags))
+    return _without_numbering(text)
+
+
+@cache
+def _parser(fences: bool) -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    # These rules would hide prose: indented lines, lines after a tag, and "[word]: word".
+    hiding = ["code", "html_block", "reference", *([] if fences else ["fence"])]
+    return MarkdownIt("commonmark", {"maxNesting": 100}).disable(hiding)
+
+
+def _pieces(tokens: "list[Token]", closed_tags: set[str]) -> Iterator[str]:
+    for token in tokens:
+        if token.children:
+            yield from _pieces(token.children, closed_tags)
+        elif token.type == "fence":
+            yield from _pieces(_parser(fences=False).parse(token.content), closed_tags)
+        elif token.type == "list_item_open":
+            # "1984. It was" is a list to Markdown, so numbers are judged with all the others.
+            yield f"{token.info}{token.markup} " if token.info else ""
+        elif token.type == "html_inline":
+            name = tag[1] if (tag := _TAG.match(token.content)) else ""
+            if name.lower() in _BREAKING_TAGS:
+                yield "\n"
+            elif name not in closed_tags:
+                yield token.content
+        elif token.type in ("softbreak", "hardbreak") or (token.block and token.nesting < 0):
+            yield "\n"
+        else:
+            yield token.content
+
+
+def _without_numbering(text: str) -> str:
+    """An initial, as in "E. coli", or a number inside a line goes only as part of a sequence."""
+    found = list(_NUMBER.finditer(text))
+    in_sequence = {
+        number.start()
+        for pair in pairwise(found)
+        if tuple(number["ordinal"].lower() for number in pair) in _IN_SEQUENCE
+        for number in pair
+    }
+
+    def replacement(number: re.Match[str]) -> str:
+        is_initial = number["ordinal"].isalpha() and number["mark"] == "."
+        stands_out = number["starts_line"] is not None and not is_initial
+        return "" if stands_out or number.start() in in_sequence else number[0]
+
+    return _NUMBER.sub(replacement, text) if found else text
