@@ -15,7 +15,7 @@ from ecqa.models import processes
 from ecqa.models.batching import batches_by_length
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
-from ecqa.models.hub import loading, locate
+from ecqa.models.pretrained import opening
 from ecqa.models.settings import Schedule
 from ecqa.models.training import History, fit, set_dropout
 from ecqa.progress import notify, track
@@ -83,8 +83,7 @@ class Answerer:
 def load_answerer(name: str | Path, device: Device, seed: int = 0) -> Answerer:
     """A trained answerer, or a pretrained encoder under a random head."""
     torch.manual_seed(seed)
-    source, pin = locate(name)
-    with loading(name):
+    with opening(name) as (source, pin):
         tokenizer = AutoTokenizer.from_pretrained(source, revision=pin)
         model = AutoModelForSequenceClassification.from_pretrained(
             source,

@@ -1,160 +1,50 @@
-"""A causal language model with the markers of the templates, and its tokens."""
+"""Load a causal language model as a generator, or refuse it if ecqa would run it wrongly."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer, Cache
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from ecqa.errors import InputError
-from ecqa.generation.templates import Example, Marker
+from ecqa.generation.fidelity import require_fidelity
+from ecqa.generation.masks import require_maskable
+from ecqa.generation.model import VOCABULARY_FILE, Encoded, Generator
+from ecqa.generation.templates import Marker
 from ecqa.models.device import Device
-from ecqa.models.hub import loading, locate
-from ecqa.progress import notify
+from ecqa.models.hub import find_file
+from ecqa.models.pretrained import opening, supporting
 
-_VOCABULARY_FILE = "output_vocabulary.json"
-Tokens = tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class Encoded:
-    opening: Tokens
-    prompt: Tokens
-    target: Tokens
-
-
-@dataclass
-class Generator:
-    model: Any
-    tokenizer: Any
-    device: Device
-    # The tokens that it was trained to choose among. None means all of them.
-    vocabulary: list[int] | None
-
-    def token(self, marker: Marker) -> int:
-        return int(self.tokenizer.convert_tokens_to_ids(marker.value))
-
-    def encode(self, examples: Sequence[Example], room: int | None = None) -> list[Encoded]:
-        """Tokenize, with `room` positions kept free in place of each target if it is given.
-
-        A sequence too long for the model loses the start of its prompt, and is counted.
-        """
-        positions = self.model.config.max_position_embeddings
-        self.check_room(room or 0)
-        parts = [(e.opening, e.prompt, e.target if room is None else ()) for e in examples]
-        texts = list(
-            {piece for e in parts for part in e for piece in part if isinstance(piece, str)}
-        )
-        ids = self.tokenizer(texts, add_special_tokens=False, split_special_tokens=True)
-        tokens_of: dict[str | Marker, list[int]] = dict(zip(texts, ids["input_ids"], strict=True))
-        tokens_of |= {marker: [self.token(marker)] for marker in Marker}
-
-        encoded, cut = [], 0
-        for example in parts:
-            opening, prompt, target = (
-                tuple(token for piece in part for token in tokens_of[piece]) for part in example
-            )
-            if len(opening + prompt + target) + (room or 0) > positions:
-                cut += 1
-                target = target[: positions // 2]
-                first, *rest = opening + prompt
-                kept = positions - len(target) - (room or 0) - 1
-                opening, prompt = (), (first, *rest[-kept:])
-            encoded.append(Encoded(opening, prompt, target))
-        if cut:
-            notify(f"{cut} of {len(examples)} texts were cut to the model's {positions} tokens")
-        return encoded
-
-    def check_room(self, output_tokens: int) -> None:
-        if output_tokens > (limit := self.model.config.max_position_embeddings // 2):
-            raise InputError(f"this model can write {limit} tokens at most, not {output_tokens}")
-
-    def texts(self, tokens: Sequence[int]) -> list[str]:
-        """The texts between the markers."""
-        markers = {self.token(marker) for marker in Marker}
-        runs = (list(run) for marked, run in groupby(tokens, markers.__contains__) if not marked)
-        return [
-            self.tokenizer.decode(run, skip_special_tokens=True, clean_up_tokenization_spaces=False)
-            for run in runs
-        ]
-
-    @property
-    def layers(self) -> torch.nn.ModuleList:
-        modules = self.model.base_model.modules()
-        return next(module for module in modules if isinstance(module, torch.nn.ModuleList))
-
-    def hidden_at(
-        self,
-        places: torch.Tensor,
-        tokens: torch.Tensor,
-        positions: torch.Tensor,
-        may_attend: torch.Tensor,
-        cache: Cache | None = None,
-    ) -> torch.Tensor:
-        """The last hidden states at some flat indices into `tokens`."""
-        with _only_at(places.unique(), getattr(self.layers[-1], "mlp", torch.nn.Identity())):
-            hidden: torch.Tensor = self.model.base_model(
-                input_ids=tokens,
-                position_ids=positions,
-                attention_mask=torch.where(may_attend, 0.0, -torch.inf).to(self.device.dtype),
-                cache=cache,
-                use_cache=cache is not None,
-            ).last_hidden_state
-        return hidden.flatten(0, 1).index_select(0, places)
-
-    def output_weights(self, vocabulary: Sequence[int] | None) -> torch.Tensor:
-        weights: torch.Tensor = self.model.get_output_embeddings().weight
-        return weights if vocabulary is None else weights[list(vocabulary)]
-
-    def save(self, folder: Path) -> None:
-        self.model.save_pretrained(folder)
-        self.tokenizer.save_pretrained(folder)
-        (folder / _VOCABULARY_FILE).write_text(json.dumps(self.vocabulary))
+__all__ = ["Encoded", "Generator", "load_generator"]
 
 
 def load_generator(name: str | Path, device: Device, training: bool = False) -> Generator:
     """Load a pretrained model, or one that `Generator.save` wrote."""
-    source, pin = locate(name)
-    with loading(name):
+    with opening(name) as (source, pin):
         tokenizer = AutoTokenizer.from_pretrained(source, revision=pin)
-        attention = device.training_attention if training else "sdpa"
-        model = AutoModelForCausalLM.from_pretrained(
-            source, revision=pin, dtype=torch.float32, attn_implementation=attention
+        model, report = AutoModelForCausalLM.from_pretrained(
+            source,
+            revision=pin,
+            dtype=torch.float32,
+            attn_implementation=device.training_attention if training else None,
+            output_loading_info=True,
         )
         if tokenizer.eos_token_id is None or model.get_output_embeddings().bias is not None:
             raise ValueError("a generator needs an end-of-text token and an unbiased output layer")
-    _fuse_gelu(model)
-    stored = Path(name) / _VOCABULARY_FILE
-    vocabulary = json.loads(stored.read_text()) if stored.exists() else None
-    if Marker.BOS.value not in tokenizer.get_vocab():
-        own_tokens = set(range(len(tokenizer))) - {tokenizer.eos_token_id}
-        _add_markers(model, tokenizer)
-        if not training:
-            # Untuned, a marker would only double the odds of the token that it copies.
-            vocabulary = [*sorted(own_tokens), tokenizer.convert_tokens_to_ids(Marker.EOS.value)]
-    return Generator(model.to(device.place).eval(), tokenizer, device, vocabulary)
-
-
-@contextmanager
-def _only_at(places: torch.Tensor, feed_forward: torch.nn.Module) -> Iterator[None]:
-    """Nothing attends to the last layer's output, so most of that layer can skip other places."""
-    shapes = []
-
-    def narrow(_: object, inputs: tuple[torch.Tensor, ...]) -> torch.Tensor:
-        shapes.append(inputs[0].shape)
-        return inputs[0].flatten(0, -2).index_select(0, places)[None]
-
-    def widen(_: object, __: object, output: torch.Tensor) -> torch.Tensor:
-        zeros = output.new_zeros(shapes[0]).flatten(0, -2)
-        return zeros.index_copy(0, places, output[0]).view(shapes[0])
-
-    with feed_forward.register_forward_pre_hook(narrow), feed_forward.register_forward_hook(widen):
-        yield
+        if report["missing_keys"]:
+            raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
+        _fuse_gelu(model)
+        writable = _add_markers(model, tokenizer)
+        generator = Generator(model.to(device.place).eval(), tokenizer, device, None)
+        if stored := find_file(name, VOCABULARY_FILE):
+            # Only ecqa writes this file, and it checked the model before it trained it.
+            generator.vocabulary = json.loads(stored.read_text())
+            return generator
+        with supporting(model.config):
+            require_maskable(model.config)
+            require_fidelity(generator)
+    generator.vocabulary = None if training else writable
+    return generator
 
 
 def _fuse_gelu(model: torch.nn.Module) -> None:
@@ -166,17 +56,30 @@ def _fuse_gelu(model: torch.nn.Module) -> None:
 
 
 @torch.no_grad()
-def _add_markers(model: Any, tokenizer: Any) -> None:
-    """Start each marker as a token that already plays its part, so that frozen rows work too."""
+def _add_markers(model: Any, tokenizer: Any) -> list[int] | None:
+    """Start each new marker as a token that already plays its part, so that frozen rows work too.
+
+    If any was new, returns the tokens that the untuned model may write: a new marker would only
+    double the odds of the token that it copies.
+    """
+    known, own_count = tokenizer.get_vocab(), len(tokenizer)
+    new = {marker for marker in Marker if marker.value not in known}
+    # Also those that it knows, as only a special token cannot be spelled in text.
+    tokenizer.add_tokens([marker.value for marker in Marker], special_tokens=True)
+    if not new:
+        return None
+    start, end = tokenizer.bos_token_id, tokenizer.eos_token_id
     line_break, full_stop = (tokenizer.encode(f"a{c}", add_special_tokens=False)[-1] for c in "\n.")
     twins = {
-        Marker.BOS: tokenizer.eos_token_id,
-        Marker.EOS: tokenizer.eos_token_id,
+        Marker.BOS: end if start is None else start,
+        Marker.EOS: end,
         Marker.BOP: line_break,
         Marker.EOP: full_stop,
     }
-    tokenizer.add_tokens([marker.value for marker in Marker], special_tokens=True)
+    token_of = {marker: tokenizer.convert_tokens_to_ids(marker.value) for marker in Marker}
     model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
     for table in (model.get_input_embeddings().weight, model.get_output_embeddings().weight):
-        for marker, twin in twins.items():
-            table[tokenizer.convert_tokens_to_ids(marker.value)] = table[twin]
+        # Decoding stops at <EOS> alone, whatever that meant to the model before.
+        for marker in new | {Marker.EOS}:
+            table[token_of[marker]] = table[twins[marker]]
+    return sorted(set(range(own_count)) - {end} | {token_of[Marker.EOS]})

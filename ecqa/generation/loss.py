@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-from torch.nn import functional
 
-from ecqa.generation.generator import Generator
+from ecqa.generation.model import Generator
 from ecqa.generation.packing import Pack, collate
 from ecqa.models import processes
 
@@ -17,29 +16,28 @@ def summed_loss(
     """The function from a batch to its loss. A `vocabulary` narrows the softmax, and is frozen."""
     device = generator.device
     column_of = torch.arange(len(generator.tokenizer), device=device.place)
+
+    def centred_head() -> torch.Tensor:
+        return generator.output_weights(vocabulary) - generator.centre(vocabulary)
+
     frozen_head = None
     if vocabulary is not None:
         column_of[list(vocabulary)] = torch.arange(len(vocabulary), device=device.place)
-        frozen_head = _centred(generator.output_weights(vocabulary)).detach().to(device.dtype)
+        frozen_head = centred_head().detach().to(device.dtype)
 
     def loss_of(packs: Sequence[Pack]) -> torch.Tensor:
         own = processes.own_share(packs)
         # A process with no share must still take part in the backward pass.
         batch = collate(own or packs[:1], targets_only, device.place)
-        head = _centred(generator.output_weights(None)) if frozen_head is None else frozen_head
+        head = centred_head() if frozen_head is None else frozen_head
         with device.autocast():
             hidden = generator.hidden_at(
                 batch.sources, batch.tokens, batch.positions, batch.may_attend
             )
-            logits = functional.linear(hidden, head)
+            logits = generator.logits(hidden, head)
         return processes.summed(_CrossEntropy.apply(logits, column_of[batch.labels]) * bool(own))
 
     return loss_of
-
-
-def _centred(head: torch.Tensor) -> torch.Tensor:
-    """The same softmax from logits near 0. GPT-2's lie near -100, where bf16 steps by 0.5."""
-    return head - head.detach().mean(0)
 
 
 class _CrossEntropy(torch.autograd.Function):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import torch
 
-from ecqa.generation.generator import Encoded
+from ecqa.generation.model import Encoded
 from ecqa.models.batching import batches_by_length
 
 # Examples with the same opening, laid in one row and kept apart by the attention mask.

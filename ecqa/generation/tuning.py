@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import torch
 
 from ecqa.errors import InputError
-from ecqa.generation.generator import Encoded, Generator
 from ecqa.generation.loss import summed_loss
+from ecqa.generation.model import Encoded, Generator
 from ecqa.generation.packing import batches_of, count_labels, pack
 from ecqa.generation.settings import Recipe
 from ecqa.generation.templates import Example

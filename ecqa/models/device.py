@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import torch
-import transformers
 
 from ecqa.models.settings import Precision
 
@@ -25,16 +24,18 @@ class Device:
         """Matrix products in the working precision, while weights stay in fp32."""
         return torch.autocast(self.place.type, torch.bfloat16, self.dtype == torch.bfloat16)
 
+    def in_fp32(self) -> "Device":
+        return Device(self.place, torch.float32)
+
     @property
-    def training_attention(self) -> str:
+    def training_attention(self) -> str | None:
+        """None leaves it to transformers, which takes the fused kernel if the model has it."""
         # On a CPU the fused kernel's backward pass is slower than plain matrix products.
-        return "eager" if self.place.type == "cpu" else "sdpa"
+        return "eager" if self.place.type == "cpu" else None
 
 
 def find_device(precision: Precision = "auto") -> Device:
     """A CUDA GPU if there is one, and bf16 only where the hardware has it: emulation is slow."""
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
     if torch.cuda.is_available():
         place, has_bf16 = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
     else:

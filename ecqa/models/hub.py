@@ -26,6 +26,19 @@ def locate(name: str | Path) -> tuple[str, str | None]:
     return repository, pin or None
 
 
+def find_file(name: str | Path, file: str) -> Path | None:
+    """One of a model's files, if it has it."""
+    source, pin = locate(name)
+    if Path(source).exists():
+        return Path(source, file) if Path(source, file).exists() else None
+    from huggingface_hub import errors, hf_hub_download
+
+    try:
+        return Path(hf_hub_download(source, file, revision=pin))
+    except errors.EntryNotFoundError:
+        return None
+
+
 def revision(name: str | Path) -> str:
     """The hub commit of a model, or a digest of a local folder's files."""
     if Path(name).exists():

@@ -7,8 +7,8 @@ from ecqa.data.tables import QUESTIONS
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
 from ecqa.models.settings import Schedule
+from tests.models import tiny
 
-MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 FACTS = ["a lake is blue", "fish swim in lakes", "fish swim in the sea", "a dry lake has no fish"]
 ANNOTATED = QUESTIONS.of(
     [
@@ -26,6 +26,11 @@ ANNOTATED = QUESTIONS.of(
         }
     ]
 )
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    return tiny.encoder(tmp_path_factory.mktemp("pretrained"))
 
 
 @pytest.mark.parametrize(
@@ -50,28 +55,28 @@ def test_a_clause_that_affirms_one_choice_becomes_a_question():
 
 
 def test_an_answerer_learns_in_the_same_steps_with_or_without_explanations(
-    sample_questions, tmp_path
+    model, sample_questions, tmp_path
 ):
     questions, device = sample_questions.head(8), find_device()
     train = question_lessons(questions, None)
     steps = []
     for first in (train, explanation_lessons(questions)[:3]):
-        answerer, checkpoint = load_answerer(MODEL, device), Checkpoint(tmp_path, "")
-        schedule = Schedule(epochs=10, batch_size=4, learning_rate=3e-4, warmup_steps=2)
+        answerer, checkpoint = load_answerer(model, device), Checkpoint(tmp_path, "")
+        schedule = Schedule(epochs=30, batch_size=4, learning_rate=5e-3, warmup_steps=2)
         steps.append(train_answerer(answerer, first, train, train, schedule, 0, checkpoint).step)
         assert answerer.answer([asked for asked, _ in train]) == [answer for _, answer in train]
-    assert steps == [20, 20]
+    assert steps == [60, 60]
 
 
-def test_a_choice_is_scored_alone_wherever_it_stands():
-    answerer, choices = load_answerer(MODEL, find_device("fp32")), ["lake", "[SEP] sky", "road"]
+def test_a_choice_is_scored_alone_wherever_it_stands(model):
+    answerer, choices = load_answerer(model, find_device("fp32")), ["lake", "</s> sky", "road"]
     orders = choices, choices[:0:-1]
     whole, part = answerer.scores([asked_with("Where?", order, None) for order in orders])
     assert part.tolist() == pytest.approx(whole.tolist()[:0:-1], abs=1e-5)
     assert len(set(whole.tolist())) == 3
 
 
-def test_an_overlong_question_is_cut_and_counted(capsys):
+def test_an_overlong_question_is_cut_and_counted(model, capsys):
     asked = [asked_with(text, ["lake", "sky"], None) for text in ("Where?", "fish " * 600)]
-    assert len(load_answerer(MODEL, find_device()).answer(asked)) == 2
+    assert len(load_answerer(model, find_device()).answer(asked)) == 2
     assert "2 of 4 texts were cut" in capsys.readouterr().err

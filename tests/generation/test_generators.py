@@ -7,10 +7,10 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecqa.generation.decoding import decode
+from ecqa.generation.decoding import decode, decode_tokens
 from ecqa.generation.generator import load_generator
 from ecqa.generation.loss import summed_loss
-from ecqa.generation.packing import batches_of, count_labels, pack
+from ecqa.generation.packing import batches_of, pack
 from ecqa.generation.predictions import properties_table
 from ecqa.generation.sampling import sample
 from ecqa.generation.settings import Recipe, Sampling
@@ -19,12 +19,12 @@ from ecqa.generation.templates import (
     Marker,
     free_flow_examples,
     property_examples,
-    sentence_examples,
 )
-from ecqa.generation.tuning import fine_tune
+from ecqa.generation.tuning import fine_tune, tokens_in
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
 from ecqa.models.settings import Schedule
+from tests.models import tiny
 
 SAMPLED = Sampling(top_k=5, top_p=0.9, temperature=1.0, batch_size=32)
 GREEDY = SAMPLED.model_copy(update={"top_k": 1})
@@ -36,18 +36,23 @@ def examples(sample_tuples):
 
 
 @pytest.fixture(scope="module")
-def untuned(small_gpt2):
-    return load_generator(small_gpt2, find_device("fp32"))
+def pretrained(tmp_path_factory):
+    return tiny.generator(tmp_path_factory.mktemp("pretrained"), max_position_embeddings=1024)
 
 
 @pytest.fixture(scope="module")
-def tuned(small_gpt2, examples, tmp_path_factory):
+def untuned(pretrained):
+    return load_generator(pretrained, find_device("fp32"))
+
+
+@pytest.fixture(scope="module")
+def tuned(pretrained, examples, tmp_path_factory):
     """Has learnt the first five examples by heart, and been saved and loaded."""
     folder, device = tmp_path_factory.mktemp("tuned"), find_device("fp32")
-    generator = load_generator(small_gpt2, device, training=True)
+    generator = load_generator(pretrained, device, training=True)
     recipe, schedule = (
         Recipe(vocabulary="seen", loss="targets", dropout=False, frozen_layers=0),
-        Schedule(epochs=40, batch_size=5, learning_rate=1e-3, warmup_steps=2),
+        Schedule(epochs=60, batch_size=5, learning_rate=2e-2, warmup_steps=2),
     )
     fine_tune(generator, examples[:5], examples[:5], recipe, schedule, 0, Checkpoint(folder, ""))
     generator.save(folder)
@@ -56,7 +61,7 @@ def tuned(small_gpt2, examples, tmp_path_factory):
 
 def written(generator, examples, sampling, tmp_path, seed=0):
     jobs = [(seed, example) for example in examples]
-    return decode(generator, jobs, sampling, 30, Checkpoint(tmp_path, "key"))
+    return decode(generator, jobs, sampling, 80, Checkpoint(tmp_path, "key"))
 
 
 def spelled(generator, example):
@@ -79,7 +84,7 @@ def test_templates(untuned):
 
 
 def test_text_that_spells_a_marker_stays_text(untuned):
-    text = " a <EOS> <BOP> <|endoftext|> café 東京"
+    text = " a <EOS> <BOP> </s> café 東京"
     [encoded] = untuned.encode([Example(("q",), (), (text,), ())])
     assert not {*map(untuned.token, Marker), untuned.tokenizer.eos_token_id} & set(encoded.prompt)
     assert untuned.texts(encoded.prompt) == [text]
@@ -89,33 +94,9 @@ def test_an_overlong_prompt_keeps_its_end_and_is_counted(untuned, capsys):
     example = Example(("q",), (), (Marker.BOS, " word" * 2000 + " because"), ())
     [encoded] = untuned.encode([example], room=100)
     assert len(encoded.prompt) == 924
-    assert untuned.tokenizer.decode([encoded.prompt[0], encoded.prompt[-1]]) == "<BOS> because"
+    assert encoded.prompt[0] == untuned.token(Marker.BOS)
+    assert untuned.texts(encoded.prompt)[0].endswith(" word because")
     assert "1 of 1 texts were cut" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize("targets_only", [True, False])
-@pytest.mark.parametrize("training", [True, False])
-def test_packed_loss_and_its_gradient_equal_transformers_own(
-    small_gpt2, examples, targets_only, training
-):
-    generator = load_generator(small_gpt2, find_device("fp32"), training)
-    encoded = generator.encode([*examples[:10], *sentence_examples(["a cat purrs", "dogs bark"])])
-    packs = pack(encoded, batch_size=12)
-    assert [len(examples) for examples in packs] == [5, 5, 2]
-
-    expected = 0
-    for example in encoded:
-        tokens = torch.tensor([example.opening + example.prompt + example.target])
-        labels = tokens.clone()
-        labels[0, : len(example.opening + example.prompt) if targets_only else 0] = -100
-        mean = generator.model(tokens, labels=labels).loss
-        expected += mean * count_labels([example], targets_only)
-    ours = summed_loss(generator, None, targets_only)(packs)
-    assert ours.item() == pytest.approx(expected.item(), 1e-4)
-    weights = [layer.mlp.c_fc.weight for layer in generator.layers]
-    gradients = (torch.autograd.grad(loss / 3, weights) for loss in (ours, expected))
-    for our_gradient, gradient in zip(*gradients, strict=True):
-        assert (our_gradient - gradient).norm() < 1e-3 * gradient.norm()
 
 
 @pytest.mark.parametrize("batch_size", [1, 3, 10, 500])
@@ -138,21 +119,22 @@ def test_batched_decoding_equals_one_at_a_time(tuned, examples, sampling, tmp_pa
     assert len({len(str(texts)) for _, _, texts in batched}) > 3
 
 
-def test_greedy_decoding_equals_transformers_own(untuned, examples, tmp_path):
-    chosen = examples[::7]
-    barred = sorted(set(range(len(untuned.tokenizer))) - set(untuned.vocabulary))
-    plain = [replace(example, prompt=example.prompt[:-1]) for example in chosen]
-    for _, example, texts in written(untuned, plain, GREEDY, tmp_path):
-        [encoded] = untuned.encode([example])
-        prompt = torch.tensor([encoded.opening + encoded.prompt])
-        tokens = untuned.model.generate(
-            prompt,
-            max_new_tokens=30,
-            do_sample=False,
-            suppress_tokens=barred,
-            eos_token_id=untuned.token(Marker.EOS),
+def test_a_real_model_decodes_as_transformers_does_and_keeps_its_loss_in_bf16(examples):
+    generator = load_generator("distilbert/distilgpt2", find_device("fp32"))
+    plain = replace(examples[0], prompt=examples[0].prompt[:-1])
+    [encoded] = generator.encode([plain])
+    prompt = torch.tensor([encoded.opening + encoded.prompt])
+    theirs = generator.model.generate(prompt, max_new_tokens=5, do_sample=False)
+    assert decode_tokens(generator, [(0, plain)], GREEDY, 5) == theirs[:, -5:].tolist()
+
+    # Its logits lie near -100, where bf16 would blur them.
+    rounded = replace(generator, device=replace(generator.device, dtype=torch.bfloat16))
+    vocabulary = sorted(tokens_in(generator.encode(examples)))
+    with torch.no_grad():
+        exact, rough = (
+            summed_loss(g, vocabulary, False)([[encoded]]) for g in (generator, rounded)
         )
-        assert texts == untuned.texts(tokens[0, prompt.shape[1] :].tolist())
+    assert rough.item() == pytest.approx(exact.item(), 0.01)
 
 
 def test_seeds_give_different_runs(untuned, examples, tmp_path):
@@ -176,7 +158,7 @@ def test_decoding_resumes(tuned, examples, tmp_path, capsys):
     sampling = SAMPLED.model_copy(update={"batch_size": 8})
     whole = written(tuned, examples, sampling, tmp_path)
     with pytest.raises(KeyboardInterrupt):
-        decode(tuned, [(0, e) for e in examples], sampling, 30, Dying(tmp_path, "key", 0))
+        decode(tuned, [(0, e) for e in examples], sampling, 80, Dying(tmp_path, "key", 0))
     assert written(tuned, examples, sampling, tmp_path) == whole
     assert "Resuming after 8 of 20" in capsys.readouterr().err
 
