@@ -9,6 +9,7 @@ from ecqa.models.settings import Schedule
 from ecqa.retrieval.encoder import encode, encode_to_shards, load_encoder, new_ranker
 from ecqa.retrieval.training import Pair, mnr_loss, train_ranker
 from ecqa.retrieval.vectors import shard_path, vectors_by_text
+from tests.models import tiny
 
 
 def test_a_property_that_is_also_gold_is_no_negative():
@@ -21,13 +22,13 @@ def test_a_property_that_is_also_gold_is_no_negative():
 
 def test_a_trained_ranker_learns_and_opens_in_sentence_transformers(sample_tuples, tmp_path):
     device, tuples = find_device("fp32"), sample_tuples.head(30)
-    ranker = new_ranker("sentence-transformers/all-MiniLM-L6-v2", 64, 32, device, 0)
+    ranker = new_ranker(tiny.encoder(tmp_path / "pretrained"), 64, 32, device, 0)
     checkpoint = Checkpoint(tmp_path, "key", interval_seconds=0)
     history = train_ranker(
         ranker,
         tuples,
         tuples,
-        Schedule(epochs=2, batch_size=20, learning_rate=1e-4, warmup_steps=0),
+        Schedule(epochs=2, batch_size=20, learning_rate=1e-3, warmup_steps=0),
         device,
         0,
         checkpoint,
@@ -52,7 +53,7 @@ def test_encoding_resumes_from_its_shards(tmp_path, monkeypatch, capsys):
 
     monkeypatch.setattr("ecqa.retrieval.encoder.BLOCK_ROWS", 4)
     device, texts = find_device("fp32"), [f"{n} cats" for n in range(14)]
-    encoder = load_encoder("sentence-transformers/all-MiniLM-L6-v2", device)
+    encoder = load_encoder(tiny.encoder(tmp_path / "pretrained"), device)
     whole = encode_to_shards(encoder, texts, device, Checkpoint(tmp_path / "whole", "key"))
     with pytest.raises(KeyboardInterrupt):
         encode_to_shards(encoder, texts, device, Dying(tmp_path / "killed", "key"))
