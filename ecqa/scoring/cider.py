@@ -4,9 +4,11 @@ import json
 import math
 import re
 import zipfile
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
+
+import polars as pl
 
 from ecqa.scoring.cache import cached
 from ecqa.scoring.jars import SPICE_JAR
@@ -64,10 +66,23 @@ def _count_images(member: str) -> dict[str, int]:
     """For each n-gram in the captions of several images, the number of images."""
     with zipfile.ZipFile(SPICE_JAR) as jar:
         annotations = json.loads(jar.read(member))["annotations"]
-    captions = defaultdict(list)
-    for annotation in annotations:
-        captions[annotation["image_id"]].append(_TOKEN.findall(annotation["caption"].lower()))
-    images: Counter[str] = Counter()
-    for group in captions.values():
-        images.update({gram for tokens in group for n in _ORDERS for gram in _ngrams(tokens, n)})
-    return {ngram: count for ngram, count in images.items() if count > 1}
+    captions = pl.DataFrame(
+        {
+            "image": [annotation["image_id"] for annotation in annotations],
+            "word": [annotation["caption"].lower() for annotation in annotations],
+        }
+    )
+    words = captions.with_row_index("caption").with_columns(pl.col("word").str.extract_all(r"\S+"))
+    words = words.explode("word").drop_nulls()
+    # No token spans a space, so each distinct word is split once.
+    distinct = words["word"].unique()
+    splits = pl.DataFrame([distinct, pl.Series("token", list(map(_TOKEN.findall, distinct)))])
+    tokens = words.join(splits, "word", maintain_order="left").explode("token").drop_nulls()
+    images: dict[str, int] = {}
+    for order in _ORDERS:
+        ngram = pl.concat_str([pl.col("token").shift(-n) for n in range(order)], separator=" ")
+        in_one_caption = pl.col("caption") == pl.col("caption").shift(1 - order)
+        found = tokens.select("image", ngram=pl.when(in_one_caption).then(ngram)).drop_nulls()
+        counts = found.unique()["ngram"].value_counts()
+        images.update(counts.filter(pl.col("count") > 1).iter_rows())
+    return images

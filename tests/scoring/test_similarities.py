@@ -25,6 +25,7 @@ def test_cider_by_hand():
     common, rare = ("a zq1", "a zq2"), ("zq3 zq1", "zq3 zq2")
     scores = Cider().score([common, rare])
     assert scores[common] < 0.001 < scores[rare]
+    assert not any(Cider().score([("-5", "5"), ("1.6", "1 6"), ("1/2", "1:2")]).values())
 
 
 @pytest.mark.parametrize(
