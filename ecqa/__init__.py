@@ -6,21 +6,23 @@ from ecqa.errors import InputError
 
 if TYPE_CHECKING:
     from ecqa.explaining.explainer import Explainer
-    from ecqa.scoring.api import score
+    from ecqa.scoring.api import Scorer, score
     from ecqa.scoring.calibration import calibrate
 
-__all__ = ["Explainer", "InputError", "calibrate", "score"]
+__all__ = ["Explainer", "InputError", "Scorer", "calibrate", "score"]
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, as every stage imports this package."""
     from importlib import import_module
 
+    # Relative names, as a stage's fingerprint follows any absolute one.
     modules = {
-        "Explainer": "ecqa.explaining.explainer",
-        "score": "ecqa.scoring.api",
-        "calibrate": "ecqa.scoring.calibration",
+        "Explainer": ".explaining.explainer",
+        "Scorer": ".scoring.api",
+        "score": ".scoring.api",
+        "calibrate": ".scoring.calibration",
     }
     if name not in modules:
         raise AttributeError(f"module 'ecqa' has no attribute {name!r}")
-    return getattr(import_module(modules[name]), name)
+    return getattr(import_module(modules[name], __name__), name)

@@ -6,13 +6,15 @@ from pathlib import Path
 
 import polars as pl
 
+from ecqa.data.cells import text_in
 from ecqa.data.files import OMCS_FILE, fact_files
 from ecqa.data.limits import MAX_CHARACTERS
 from ecqa.data.lines import read_lines
 from ecqa.data.omcs import read_omcs
-from ecqa.data.records import read_records, text_in
+from ecqa.data.records import read_records
 from ecqa.data.text import Protocol, clean
-from ecqa.errors import InputError
+from ecqa.errors import InputError, a_few
+from ecqa.progress import notify
 
 _COLUMNS = ("text", "fact", "sentence")
 
@@ -38,8 +40,16 @@ def read_facts(folder: Path, protocol: Protocol) -> tuple[pl.DataFrame, dict[str
 
 
 def _in_table(path: Path) -> Iterator[tuple[str, str]]:
+    of_several_lines = []
     for record in read_records(path, _COLUMNS, needed=1):
         columns = [name for name in _COLUMNS if name in record[1]]
         if len(columns) != 1:
             raise InputError(f"{record[0]}: it needs just one of the columns {', '.join(_COLUMNS)}")
-        yield record[0], text_in(record, columns[0])
+        yield record[0], (text := text_in(record, columns[0]))
+        if "\n" in text and path.suffix.lower() != ".parquet":
+            of_several_lines.append(record[0])
+    if of_several_lines:
+        notify(
+            "Each of these is one fact of several lines. If it should be several facts, remove "
+            f"the quotation mark that starts it: {a_few(of_several_lines)}"
+        )

@@ -1,6 +1,5 @@
 """The files of a data folder: the official names, and the other forms that it may hold."""
 
-import re
 from pathlib import Path
 
 QUESTION_FILES = ("train_rand_split.jsonl", "dev_rand_split.jsonl")
@@ -11,9 +10,12 @@ COSE_FILES = ("cose_train_v1.11_processed.jsonl", "cose_dev_v1.11_processed.json
 OFFICIAL_FILES = (*QUESTION_FILES, ANNOTATION_FILE, OMCS_FILE, *SPLIT_FILES.values(), *COSE_FILES)
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".parquet")
-_SPLIT_WORDS = {"train": "train", "test": "test"} | dict.fromkeys(
-    ("val", "valid", "validation", "dev"), "val"
-)
+
+
+def official_file(folder: Path, name: str) -> Path:
+    """A clone of the data set keeps CommonsenseQA's files in a folder of their own."""
+    in_clone = folder / "cqa" / name
+    return in_clone if in_clone.is_file() and not (folder / name).exists() else folder / name
 
 
 def fact_files(folder: Path) -> list[Path]:
@@ -27,11 +29,6 @@ def joined_files(folder: Path) -> list[Path]:
     if (folder / ANNOTATION_FILE).exists():
         return []
     return [path for path in _files_in(folder, TABLE_SUFFIXES) if path not in fact_files(folder)]
-
-
-def split_named_by(path: Path) -> str | None:
-    named = {_SPLIT_WORDS.get(word) for word in re.findall("[a-z]+", path.stem.lower())} - {None}
-    return named.pop() if len(named) == 1 else None
 
 
 def _files_in(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:

@@ -64,12 +64,3 @@ def by_id(items: Iterable[Located[Item]]) -> dict[str, Located[Item]]:
         if first != item:
             raise InputError(f"{where}: {item.id!r} has a different record at {first_seen}")
     return found
-
-
-def label_of(answer: str, choices: Mapping[str, str]) -> str:
-    """An answer given as a choice's text, or else as its label. One that is neither is kept."""
-    for form in (str.strip, lambda text: " ".join(text.casefold().split())):
-        for label, text in choices.items():
-            if form(text) == form(answer):
-                return label
-    return next((label for label in choices if label.lower() == answer.strip().lower()), answer)

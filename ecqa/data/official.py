@@ -1,62 +1,32 @@
 """CommonsenseQA, ECQA and CoS-E in their official JSON Lines."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from ecqa.data.files import ANNOTATION_FILE, COSE_FILES, QUESTION_FILES
+from ecqa.data.files import ANNOTATION_FILE, COSE_FILES, QUESTION_FILES, official_file
 from ecqa.data.items import Annotation, Located, Question, Text, checked
+from ecqa.data.layouts import question_in
 from ecqa.data.lines import read_json_lines
+from ecqa.data.records import read_records
 from ecqa.errors import InputError
 
 
-class _Part(BaseModel):
+class _CoseLine(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
-
-
-class _Choice(_Part):
-    label: str
-    text: str
-
-
-class _Body(_Part):
-    stem: str
-    choices: list[_Choice]
-    question_concept: str = ""
-
-
-class _Question(_Part):
-    id: str
-    question: _Body
-    answerKey: str
-
-
-class _CoseLine(_Part):
     id: str
     explanation: dict[str, Text]
 
 
-def question_in(where: str, fields: Mapping[str, Any]) -> Located[Question]:
-    _, record = checked(_Question, where, fields)
-    flat = {
-        "id": record.id,
-        "question": record.question.stem,
-        "concept": record.question.question_concept,
-        "labels": [choice.label for choice in record.question.choices],
-        "choices": [choice.text for choice in record.question.choices],
-        "answer": record.answerKey,
-    }
-    return checked(Question, where, flat)
-
-
 def questions_in(folder: Path) -> Iterator[Located[Question]]:
     """The second of CommonsenseQA's files is optional."""
-    first, second = (folder / name for name in QUESTION_FILES)
+    first, second = (official_file(folder, name) for name in QUESTION_FILES)
+    if not first.exists():
+        raise InputError(f"{folder}: it needs CommonsenseQA's {first.name}, in it or in cqa/")
     for path in (first, second) if second.exists() else (first,):
-        yield from (question_in(*line) for line in read_json_lines(path))
+        yield from (question_in(record, "answerkey") for record in read_records(path, ()))
 
 
 def annotations_in(folder: Path) -> tuple[dict[str, Located[Annotation]], Counter[str]]:

@@ -3,58 +3,111 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import polars as pl
 
-from ecqa.data.files import SPLIT_FILES, joined_files, split_named_by
+from ecqa.data.files import ANNOTATION_FILE, SPLIT_FILES, joined_files
 from ecqa.data.items import Annotation, Located, Question, by_id
-from ecqa.data.joined import read_joined
+from ecqa.data.joined import JoinedRow, read_joined
 from ecqa.data.lines import read_lines
 from ecqa.data.official import annotations_in, questions_in
+from ecqa.data.split_names import stated_splits
 from ecqa.data.splits import SPLITS, random_splits, without_overlap
 from ecqa.data.tables import QUESTIONS
 from ecqa.data.text import Protocol
 from ecqa.errors import InputError
+from ecqa.progress import notify
 
 Splits = Mapping[str, Sequence[str]]
+Part = Literal["train", "val", "test", "all"]
 
 
 @dataclass(frozen=True)
-class _Contents:
+class DataSet:
+    source: Path
     questions: Mapping[str, Located[Question]]
     annotations: Mapping[str, Located[Annotation]]
-    splits: Splits | None = None
+    # Those that the files state, which may be none.
+    splits: Splits
     dropped: Mapping[str, int] = field(default_factory=dict)
+    is_one_table: bool = False
+
+    def part(
+        self, split: Part | None, protocol: Protocol, seed: int = 0
+    ) -> tuple[pl.DataFrame, Splits]:
+        """The questions of one split, or every annotated one once; and the splits that were used.
+
+        By default it is the test split, or all of a single table.
+        """
+        split = split or ("all" if self.is_one_table and len(self.splits) < 2 else "test")
+        if split == "all":
+            return self.table({split: list(self.annotations)}), {}
+        # A lone table that is named for another split is still what the pipeline would divide.
+        stated = len(self.splits) > 1 or split in self.splits
+        splits = _under(protocol, self.splits if stated else self.drawn_splits(seed))
+        return self.table({split: splits[split]}), splits
+
+    def drawn_splits(self, seed: int) -> Splits:
+        states = f"only a {next(iter(self.splits))} split" if self.splits else "no splits"
+        notify(
+            f"{self.source} states {states}, so its {len(self.annotations)} questions are "
+            f"shuffled into train, val and test with the split seed {seed}"
+        )
+        return random_splits(self.annotations, seed)
+
+    def table(self, splits: Splits) -> pl.DataFrame:
+        rows = []
+        for split, ids in splits.items():
+            if not (annotated := [id_ for id_ in ids if id_ in self.annotations]):
+                listed = self.source / SPLIT_FILES[split]
+                where = listed if listed.exists() else self.source
+                raise InputError(f"{where}: the {split} split has no annotated question")
+            rows += [row_of(split, self.questions[i][1], self.annotations[i][1]) for i in annotated]
+        return QUESTIONS.of(rows).sort(QUESTIONS.key)
 
 
 def read_questions(
     folder: Path, protocol: Protocol, seed: int = 0
 ) -> tuple[pl.DataFrame, dict[str, int]]:
-    """The questions table, and how much was dropped for each reason."""
-    tables = joined_files(folder)
-    contents = _read_tables(tables) if tables else _read_official(folder)
-    questions, annotations = contents.questions, contents.annotations
-    published = contents.splits or _read_splits(folder, questions)
-    published = published or random_splits(annotations, seed)
-    splits = published if protocol == "released" else without_overlap(published)
-    rows = []
-    for split, ids in splits.items():
-        annotated = [id_ for id_ in ids if id_ in annotations]
-        if not annotated:
-            listed = folder / SPLIT_FILES[split]
-            where = listed if listed.exists() else folder
-            raise InputError(f"{where}: the {split} split has no annotated question")
-        rows += [row_of(split, questions[id_][1], annotations[id_][1]) for id_ in annotated]
-
-    dropped = {
-        **contents.dropped,
-        "questions without annotations": len(questions) - len(annotations),
-        "questions in no split": len(annotations.keys() - {row["id"] for row in rows}),
+    """The questions table with all three splits, and how much was dropped for each reason."""
+    data = read_data_folder(folder)
+    published = data.splits if len(data.splits) > 1 else data.drawn_splits(seed)
+    splits = _under(protocol, published)
+    table = data.table(splits)
+    return table, {
+        **data.dropped,
+        "questions without annotations": len(data.questions) - len(data.annotations),
+        "questions in no split": len(data.annotations) - table["id"].n_unique(),
         "ids that a later split also names": sum(
-            len(published[split]) - len(ids) for split, ids in splits.items()
+            len(ids) - len(splits[split]) for split, ids in published.items()
         ),
     }
-    return QUESTIONS.of(rows).sort(QUESTIONS.key), dropped
+
+
+def read_data_folder(folder: Path) -> DataSet:
+    if tables := joined_files(folder):
+        return data_set_of(folder, {path: read_joined(path) for path in tables})
+    if not (folder / ANNOTATION_FILE).exists():
+        raise InputError(
+            f"{folder}: a data folder needs {ANNOTATION_FILE}, or a CSV, TSV or Parquet table of "
+            "questions"
+        )
+    questions = by_id(questions_in(folder))
+    annotations, dropped = annotations_in(folder)
+    for id_, (where, _) in annotations.items():
+        if id_ not in questions:
+            raise InputError(f"{where}: no question has the id {id_!r}")
+    return DataSet(folder, questions, annotations, _listed_splits(folder, questions), dropped)
+
+
+def data_set_of(source: Path, tables: Mapping[Path, Sequence[JoinedRow]]) -> DataSet:
+    questions = by_id(row.question for rows in tables.values() for row in rows)
+    annotations = by_id(row.annotation for rows in tables.values() for row in rows)
+    splits: Splits = stated_splits(tables)
+    if len(splits) < 2:
+        splits = _listed_splits(source, questions) or splits
+    return DataSet(source, questions, annotations, splits, is_one_table=source in tables)
 
 
 def row_of(split: str, question: Question, annotation: Annotation) -> dict[str, object]:
@@ -62,32 +115,14 @@ def row_of(split: str, question: Question, annotation: Annotation) -> dict[str, 
     return {**fields, "split": split, "explanation": annotation.explanation or ""}
 
 
-def _read_official(folder: Path) -> _Contents:
-    questions = by_id(questions_in(folder))
-    annotations, dropped = annotations_in(folder)
-    for id_, (where, _) in annotations.items():
-        if id_ not in questions:
-            raise InputError(f"{where}: no question has the id {id_!r}")
-    return _Contents(questions, annotations, dropped=dropped)
+def _under(protocol: Protocol, stated: Splits) -> Splits:
+    splits = {split: stated.get(split, ()) for split in SPLITS}
+    return splits if protocol == "released" else without_overlap(splits)
 
 
-def _read_tables(paths: Sequence[Path]) -> _Contents:
-    """Files whose names give several splits are those splits. Any others are one pool."""
-    rows = {path: read_joined(path) for path in paths}
-    questions = by_id(question for file in rows.values() for question, _ in file)
-    annotations = by_id(annotation for file in rows.values() for _, annotation in file)
-    splits: dict[str, dict[str, None]] = {split: {} for split in SPLITS}
-    for path, file in rows.items():
-        if split := split_named_by(path):
-            splits[split] |= dict.fromkeys(question.id for (_, question), _ in file)
-    if sum(map(bool, splits.values())) < 2:
-        return _Contents(questions, annotations)
-    return _Contents(questions, annotations, {split: list(ids) for split, ids in splits.items()})
-
-
-def _read_splits(folder: Path, known: Collection[str]) -> Splits | None:
+def _listed_splits(folder: Path, known: Collection[str]) -> Splits:
     if not any((folder / name).exists() for name in SPLIT_FILES.values()):
-        return None
+        return {}
     splits = {}
     for split, name in SPLIT_FILES.items():
         ids = {line.strip(): where for where, line in read_lines(folder / name)}

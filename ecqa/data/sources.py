@@ -1,8 +1,10 @@
 """Bring the input files into one folder, from another folder, a table or a list of addresses."""
 
 import hashlib
+import logging
 import shutil
 import time
+from collections.abc import Collection
 from pathlib import Path
 
 import pooch
@@ -17,6 +19,7 @@ from ecqa.data.files import (
     TABLE_SUFFIXES,
     fact_files,
     joined_files,
+    official_file,
 )
 from ecqa.errors import InputError
 from ecqa.locations import cache_folder
@@ -34,16 +37,17 @@ class Address(BaseModel):
     git_blob: str | None = None
 
 
-def fetch(source: Path, destination: Path) -> None:
+def fetch(source: Path, destination: Path, wanted: Collection[str] = OFFICIAL_FILES) -> None:
+    """Of a list of addresses, only the wanted files are downloaded."""
     if source.is_dir():
-        own = [path.name for path in (*joined_files(source), *fact_files(source))]
-        names = [name for name in OFFICIAL_FILES if (source / name).is_file()] + own
-        found = {name: source / name for name in names}
+        found = {n: path for n in OFFICIAL_FILES if (path := official_file(source, n)).is_file()}
+        found |= {path.name: path for path in (*joined_files(source), *fact_files(source))}
         complete = bool(joined_files(source))
     elif source.suffix.lower() in TABLE_SUFFIXES:
         found, complete = {source.name: source}, True
     else:
-        found = {name: _download(address) for name, address in read_addresses(source).items()}
+        addresses = read_addresses(source).items()
+        found = {name: _download(address) for name, address in addresses if name in wanted}
         complete = False
     if not complete and (missing := [name for name in _REQUIRED if name not in found]):
         raise InputError(
@@ -80,8 +84,19 @@ def _download(address: Address) -> Path:
 
 
 def _retrieve(address: Address, pauses: tuple[float, ...]) -> Path:
+    def download(url: str, *arguments: object) -> None:
+        notify(f"Downloading {url}")
+        pooch.downloaders.choose_downloader(url)(url, *arguments)
+
+    # It would advise our users on how to call it.
+    pooch.get_logger().setLevel(logging.WARNING)
+    folder = cache_folder() / "downloads"
     try:
-        return Path(pooch.retrieve(address.url, address.sha256, path=cache_folder() / "downloads"))
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}; set ECQA_CACHE to another folder") from None
+    try:
+        return Path(pooch.retrieve(address.url, address.sha256, path=folder, downloader=download))
     except (OSError, ValueError) as error:
         if not (pauses and _may_pass(error)):
             raise InputError(f"{address.url}: the download failed: {error}") from None

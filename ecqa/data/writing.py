@@ -1,10 +1,25 @@
 """Replace files so that a full disk or a kill leaves their earlier content whole."""
 
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
 from ecqa.errors import InputError
+
+
+def check_destination(path: Path, option: str, inputs: Iterable[Path]) -> None:
+    """Refuse a JSON Lines file before the work, which can take minutes."""
+    if path.suffix.lower() != ".jsonl" or not path.parent.is_dir() or path.is_dir():
+        raise InputError(
+            f"{path}: {option} needs a file's name that ends in .jsonl, in a folder that exists"
+        )
+    if path.exists() and any(path.resolve().is_relative_to(given.resolve()) for given in inputs):
+        raise InputError(f"{path}: {option} would overwrite an input")
+    try:
+        tempfile.TemporaryFile(dir=path.parent).close()
+    except OSError as error:
+        raise InputError(f"{path}: {option} cannot write there: {error.strerror}") from None
 
 
 def write_whole(texts: Mapping[Path, str]) -> None:

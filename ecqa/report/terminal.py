@@ -1,54 +1,67 @@
 """Results for a person at a terminal."""
 
-import re
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
+from rich.text import Text
 
 from ecqa.explaining.explanation import Explanation
+from ecqa.report.comparison import comparison, coverage, signatures, with_interval
+from ecqa.report.formats import Cell, printable
 from ecqa.scoring.calibration import Calibration
-from ecqa.scoring.results import Comparison, Result
-from ecqa.scoring.statistics import Estimate
+from ecqa.scoring.results import Result
 
 
 def print_results(results: Sequence[Result]) -> None:
-    for result in results:
-        system, scores = result.system, result.scores.values()
-        notes = [f"{len(system.rows)} rows"]
-        if system.missing:
-            notes.append(f"{system.missing} of them have no prediction and score 0")
-        notes += [f"left out {count} {reason}" for reason, count in system.left_out.items()]
-        print(f"{system.name}: {'; '.join(notes)}")
-        columns = {
-            "metric": list(result.scores),
-            "score (95% interval)": [_interval(score) for score in scores],
-            "right choices": [_interval(score.right) for score in scores],
-            "wrong choices": [_interval(score.wrong) for score in scores],
-            f"against {results[0].system.name}": [_comparison(score.paired) for score in scores],
-        }
-        _print_table({name: cells for name, cells in columns.items() if any(cells)})
-        if result is not results[0] and not any(score.paired for score in scores):
-            print("No paired test: it shares no row and references with the first file.")
-        print(*(f"{name} {share:.1f}%" for name, share in result.desiderata.items()), sep=", ")
+    if len(results) == 1:
+        _print_one(results[0])
+    else:
+        _print_several(results)
+    _print_lines(["", *signatures(results)])
+
+
+def _print_one(result: Result) -> None:
+    system, scores = result.system, result.scores.values()
+    _print_lines(["; ".join([f"{system.name}: {len(system.rows)} rows", *coverage(result)])])
+    columns = {
+        "metric": list(result.scores),
+        "score (95% interval)": [with_interval(score) for score in scores],
+        "right choices": [with_interval(score.right) for score in scores],
+        "wrong choices": [with_interval(score.wrong) for score in scores],
+    }
+    columns = {name: cells for name, cells in columns.items() if any(cells)}
+    _print_table(columns, zip(*columns.values(), strict=True))
+    _print_lines([_desiderata(result)])
+
+
+def _print_several(results: Sequence[Result]) -> None:
+    grid = comparison(results, intervals=True)
+    _print_table(grid.header, grid.rows)
+    # Bold is lost in a file or a pipe.
+    _print_lines(note.replace("Bold marks", "* marks", 1) for note in grid.notes[:1])
+    _print_lines(grid.notes[1:])
+    _print_lines(f"{r.system.name}: {_desiderata(r)}" for r in results if r.desiderata)
+    tests = [
+        [r.system.name, name, f"{t.difference:+.1f}, p = {t.p_value:.4f}, {t.rows} rows", holm]
+        for r in results
+        for name, score in r.scores.items()
+        if (t := score.paired) and (holm := f"{t.p_holm:.4f}")
+    ]
+    if tests:
         print()
-    signatures = (score.signature for result in results for score in result.scores.values())
-    print(*dict.fromkeys(signatures), sep="\n")
+        _print_table(["system", "metric", f"against {results[0].system.name}", "Holm's p"], tests)
 
 
 def print_calibrations(calibrations: Mapping[str, Calibration]) -> None:
-    found = calibrations.values()
-    _print_table(
-        {
-            "metric": list(calibrations),
-            "best τ": [str(c.tau) for c in found],
-            "F1": [f"{c.f1:.1f}" for c in found],
-            "Pearson": ["undefined" if c.pearson is None else f"{c.pearson:.1f}" for c in found],
-        }
+    rows = (
+        [name, str(c.tau), f"{c.f1:.1f}", "undefined" if c.pearson is None else f"{c.pearson:.1f}"]
+        for name, c in calibrations.items()
     )
-    print(*(c.signature for c in found), sep="\n")
+    _print_table(["metric", "best τ", "F1", "Pearson"], rows)
+    _print_lines(c.signature for c in calibrations.values())
 
 
 def print_explanations(explanations: Sequence[Explanation]) -> None:
@@ -62,26 +75,33 @@ def print_explanations(explanations: Sequence[Explanation]) -> None:
             for found in choice.properties:
                 origin = f"  [{found.source}, {found.score:.2f}]" if found.source else ""
                 lines.append(f"   - {found.text}{origin}")
-        lines += ["", *textwrap.wrap(explained.explanation, 100)]
+        if explained.explanation:
+            lines += ["", *textwrap.wrap(explained.explanation, 100)]
         lines.append("")
-    lines.append(f"By {' and '.join(explanations[0].systems)}. They can be wrong.")
-    # Text from a file or a model must not steer the terminal.
-    print(*(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines), sep="\n")
+    systems = list(filter(None, explanations[0].systems))
+    lines.append(f"By {' and '.join(systems)}. {'They' if systems[1:] else 'It'} can be wrong.")
+    _print_lines(lines)
 
 
-def _print_table(columns: Mapping[str, Sequence[str]]) -> None:
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False)
-    for cells in zip(*columns.values(), strict=True):
-        table.add_row(*cells)
-    # A file's name is text, not markup.
-    Console(markup=False, emoji=False, highlight=False, width=200).print(table)
+def _desiderata(result: Result) -> str:
+    return ", ".join(f"{name} {share:.1f}%" for name, share in result.desiderata.items())
 
 
-def _interval(estimate: Estimate | None) -> str:
-    return f"{estimate.value:.1f} ({estimate.low:.1f}-{estimate.high:.1f})" if estimate else ""
+def _print_lines(lines: Iterable[str]) -> None:
+    """Text from a file or a model must not steer the terminal."""
+    for line in lines:
+        print(printable(line))
 
 
-def _comparison(paired: Comparison | None) -> str:
-    return (
-        f"{paired.difference:+.1f}, p = {paired.p_value:.4f}, {paired.rows} rows" if paired else ""
-    )
+def _print_table(header: Iterable[str], rows: Iterable[Sequence[Cell]]) -> None:
+    def text(cell: Cell) -> Text:
+        if isinstance(cell, str):
+            return Text(printable(cell))
+        return Text(f"{cell.text}{'*' * cell.bold}{cell.mark}", "bold" if cell.bold else "")
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False)
+    for name in header:
+        table.add_column(text(name))
+    for row in rows:
+        table.add_row(*map(text, row))
+    Console(width=10_000).print(table)

@@ -1,132 +1,147 @@
-"""`ecqa score` as a Python function."""
+"""`ecqa score` from Python."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
-from pathlib import Path
-from typing import Literal
+from typing import Any
 
+from ecqa.data.answers import Reading
+from ecqa.data.columns import Columns
+from ecqa.data.options import one_of
+from ecqa.data.questions import Part
 from ecqa.data.text import Protocol
 from ecqa.errors import InputError
 from ecqa.progress import notify
-from ecqa.scoring.catalogue import DEFAULT_TAU
-from ecqa.scoring.files import Entries, gold_entries, read_entries, with_labels
-from ecqa.scoring.joining import joined_rows, keep_shared, own_rows
-from ecqa.scoring.metrics import STS_MODEL, Settings, check_have_tau, load_metric
-from ecqa.scoring.results import Result, compared, evaluate
-from ecqa.scoring.rows import Question, System, questions_of
+from ecqa.scoring.accuracy import accuracy_of
+from ecqa.scoring.catalogue import CATALOGUE, DEFAULT_METRICS
+from ecqa.scoring.echo import echo_beside
+from ecqa.scoring.files import COLUMNS, Entries, predictions_in
+from ecqa.scoring.gold import read_gold, read_known_questions
+from ecqa.scoring.inputs import named_tables
+from ecqa.scoring.joining import check_same_kind, counting_left_out, joined_rows, own_rows
+from ecqa.scoring.labels import with_labels
+from ecqa.scoring.metrics import STS_MODEL, Metric, Settings, checked_tau, load_metric, names_of
+from ecqa.scoring.mismatches import nothing_shared
+from ecqa.scoring.results import Result, against_the_first, evaluate
+from ecqa.scoring.rows import System
+from ecqa.scoring.sharing import keep, shared_keys
 
-PathName = str | PathLike[str]
+_NEEDS_QUESTIONS = "needs the questions: give them with --questions, as in --questions ecqa"
 
 
 def score(
-    files: PathName | Iterable[PathName],
-    references: PathName | None = None,
-    metrics: Iterable[str] | None = None,
-    *,
-    split: Literal["train", "val", "test"] = "test",
-    protocol: Protocol = "corrected",
-    questions: PathName | None = None,
-    shared_rows: bool = False,
-    tau: Mapping[str, float] | None = None,
-    sts_model: str = STS_MODEL,
+    files: Any, references: Any = None, metrics: Iterable[str] | None = None, **options: Any
 ) -> list[Result]:
-    """Score each file, and test each later one against the first. See docs/scoring.md."""
-    paths = [Path(file) for file in ([files] if isinstance(files, str | PathLike) else files)]
-    if not paths:
-        raise InputError("give at least one file to score")
-    gold_path = None if references is None else Path(references)
-    gold_folder = gold_path if gold_path and gold_path.is_dir() else None
-    question_folder = gold_folder if questions is None else Path(questions)
-    names = _metric_names(metrics, has_questions=question_folder is not None)
-    settings = Settings(_checked_tau(tau or {}), sts_model)
-    loaded = {name: load_metric(name, settings) for name in names}
-
-    predictions = [read_entries(path, protocol) for path in paths]
-    for file in predictions:
-        if file.rows[0].texts is None:
-            raise InputError(f"{file.source}: it has no `properties` or `explanation` to score")
-        if file.free_flow != predictions[0].free_flow:
-            raise InputError("score properties and free-flow explanations in separate runs")
-
-    known: Mapping[str, Question] = {}
-    gold = None
-    if gold_folder:
-        known, gold = _read_folder(gold_folder, protocol, split, predictions[0].free_flow)
-    elif question_folder:
-        known, _ = _read_folder(question_folder, protocol, None, predictions[0].free_flow)
-    if gold_path and not gold_folder:
-        gold = with_labels(read_entries(gold_path, protocol).as_references(), known, spread=True)
-    predictions = [with_labels(file, known, spread=gold is not None) for file in predictions]
-
-    made_by = protocol if gold_folder else "given"
-    systems = _systems(_system_names(paths), predictions, gold, known, made_by, shared_rows)
-    first, *others = [evaluate(system, loaded) for system in systems]
-    for result in (first, *others):
-        for name in loaded.keys() - result.scores.keys():
-            notify(f"{result.system.name}: `{name}` is undefined on every row")
-    return [first, *(compared(result, first) for result in others)]
+    """Score each system, and test each later one against the first. `Scorer` has the options."""
+    return Scorer(references, metrics, **options).score(files)
 
 
-def _systems(
-    names: Sequence[str],
-    predictions: Sequence[Entries],
-    gold: Entries | None,
-    questions: Mapping[str, Question],
-    protocol: str,
-    shared_rows: bool,
-) -> list[System]:
-    kept: list[tuple[Entries, dict[str, int]]] = [(file, {}) for file in predictions]
-    if shared_rows:
-        kept = keep_shared([*predictions, gold] if gold else predictions)
-        gold = kept.pop()[0] if gold else None
-    systems = []
-    for name, (file, left_out) in zip(names, kept, strict=True):
-        if gold:
-            system = joined_rows(name, file, gold, questions, protocol)
-        else:
-            system = own_rows(name, file, questions)
-        systems.append(replace(system, left_out={**left_out, **system.left_out}))
-    return systems
+class Scorer:
+    """Loads the references and the metrics once. See docs/scoring.md."""
 
+    def __init__(
+        self,
+        references: Any = None,
+        metrics: Iterable[str] | None = None,
+        *,
+        split: Part | None = None,
+        split_seed: int = 0,
+        protocol: Protocol = "corrected",
+        questions: Any = None,
+        columns: Mapping[str, str] | None = None,
+        answer_is: Reading | None = None,
+        choice_is: Reading | None = None,
+        shared_rows: bool = False,
+        controls: bool = False,
+        tau: Mapping[str, float] | None = None,
+        sts_model: str = STS_MODEL,
+    ) -> None:
+        split = one_of(Part, split, "split")
+        self._protocol: Protocol = one_of(Protocol, str(protocol), "protocol")
+        self._answer_is = one_of(Reading, answer_is, "answer_is")
+        self._choice_is = one_of(Reading, choice_is, "choice_is")
+        self._columns = Columns(columns, COLUMNS)
+        self._shared_rows, self._controls = shared_rows, controls
+        settings = Settings(checked_tau(tau or {}), sts_model)
+        names = DEFAULT_METRICS if metrics is None else names_of(metrics)
 
-def _read_folder(
-    folder: Path, protocol: Protocol, split: str | None, free_flow: bool
-) -> tuple[Mapping[str, Question], Entries | None]:
-    """A split's questions and references, or without a split all the questions alone."""
-    # nltk takes a second to import, which a file with its own references does not need.
-    from ecqa.data.matching import free_flow_rows, match_tuples
-    from ecqa.data.questions import read_questions
+        self._gold = None
+        if references is not None:
+            self._gold = read_gold(references, self._columns, self._protocol, split, split_seed)
+        self._questions = dict(self._gold.questions) if self._gold else {}
+        self._made_by = self._protocol if self._questions else "given"
+        if not self._questions and split:
+            notify("--split chooses among a data set's questions, and these references are not one")
+        if not self._questions and self._protocol == "released":
+            self._made_by = "given-released"
+        if questions is not None:
+            self._questions = read_known_questions(questions, self._protocol) | self._questions
 
-    table, _ = read_questions(folder, protocol)
-    if not split:
-        return questions_of(match_tuples(table.unique("id"), protocol)), None
-    table = table.filter(split=split)
-    tuples = match_tuples(table, protocol)
-    gold = free_flow_rows(table, protocol) if free_flow else tuples
-    return questions_of(tuples), gold_entries(gold, f"{folder} ({split})", protocol)
+        if not self._questions and controls:
+            raise InputError(f"--controls {_NEEDS_QUESTIONS}")
+        self._metrics: dict[str, Metric] = {}
+        for name in names:
+            if self._questions or not CATALOGUE[name].needs_questions:
+                self._metrics[name] = load_metric(name, settings)
+            elif metrics is None:
+                notify(f"`{name}` {_NEEDS_QUESTIONS}")
+            else:
+                raise InputError(f"`{name}` {_NEEDS_QUESTIONS}")
 
+    def score(self, systems: Any) -> list[Result]:
+        """A file, a list of dicts, a data frame or a Dataset; or several, listed or by name."""
+        names, predictions = self._read(systems)
+        scored = self._systems(names, predictions)
+        own_metrics = [self._metrics_for(file) for file in predictions]
+        if self._controls:
+            scored.append(echo_beside(scored[0]))
+            own_metrics.append(self._metrics)
+        results = list(map(evaluate, scored, own_metrics))
+        for result in results:
+            for name in self._metrics.keys() - result.scores.keys():
+                notify(f"{result.system.name!r}: `{name}` is undefined on every row")
+        return against_the_first(results)
 
-def _metric_names(metrics: Iterable[str] | None, has_questions: bool) -> list[str]:
-    needs = "`novel` needs the questions: give their data folder with --questions"
-    if metrics is None:
-        if not has_questions:
-            notify(needs)
-        return [*DEFAULT_TAU, "novel"] if has_questions else list(DEFAULT_TAU)
-    names = [name.lower() for name in ([metrics] if isinstance(metrics, str) else metrics)]
-    if "novel" in names and not has_questions:
-        raise InputError(needs)
-    return names
+    __call__ = score
 
+    def _read(self, systems: Any) -> tuple[list[str], list[Entries]]:
+        named = named_tables(systems)
+        sheets = [self._columns.read(table, name) for name, table in named]
+        self._columns.check_found([*sheets, *filter(None, [self._gold and self._gold.sheet])])
+        files = [predictions_in(sheet, self._protocol, not self._gold) for sheet in sheets]
+        for file in files:
+            check_same_kind(files[0], file)
+        spread = self._gold is not None
+        labelled = [with_labels(f, self._questions, spread, self._choice_is) for f in files]
+        return [name for name, _ in named], labelled
 
-def _checked_tau(tau: Mapping[str, float]) -> Mapping[str, float]:
-    check_have_tau(tau)
-    for name, value in tau.items():
-        if not 0 < value <= 1:
-            raise InputError(f"τ for {name} must be above 0 and at most 1, not {value}")
-    return tau
+    def _systems(self, names: Sequence[str], files: Sequence[Entries]) -> list[System]:
+        gold = self._gold.entries(files[0].free_flow) if self._gold else None
+        if gold and self._gold and self._gold.sheet:
+            check_same_kind(files[0], gold)
+            tie_break = self._choice_is if self._choice_is in ("label", "text") else None
+            gold = with_labels(gold, self._questions, True, tie_break)
+        if not self._shared_rows:
+            return [self._system(name, file, gold) for name, file in zip(names, files, strict=True)]
+        everything = [*files, gold] if gold else files
+        if not (shared := shared_keys(everything)):
+            # Joining knows more of the causes, such as another split.
+            for file in files:
+                if gold and not shared_keys([file, gold]):
+                    self._system("", file, gold)
+            raise nothing_shared(everything)
+        gold, gold_left_out = keep(gold, shared) if gold else (None, [])
+        kept = (keep(file, shared) for file in files)
+        return [
+            counting_left_out(self._system(name, file, gold), left_out, gold_left_out)
+            for name, (file, left_out) in zip(names, kept, strict=True)
+        ]
 
+    def _system(self, name: str, file: Entries, gold: Entries | None) -> System:
+        if not (gold and self._gold):
+            return own_rows(name, file, self._questions, self._made_by)
+        system = joined_rows(name, file, gold, self._questions, self._made_by, self._gold.splits)
+        return replace(system, left_out={**system.left_out, **self._gold.dropped})
 
-def _system_names(paths: Sequence[Path]) -> list[str]:
-    stems = [path.stem for path in paths]
-    return [path.stem if stems.count(path.stem) == 1 else str(path) for path in paths]
+    def _metrics_for(self, file: Entries) -> dict[str, Metric]:
+        accuracy = accuracy_of(file, self._questions, self._answer_is)
+        return {**self._metrics, "accuracy": accuracy} if accuracy else self._metrics

@@ -1,18 +1,19 @@
 """The paper's appendix A.6: choose each metric's τ from pairs labelled similar or not."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from ecqa.data.records import flag_in, read_records, text_in
+from ecqa.data.cells import flag_in, text_in
+from ecqa.data.columns import Columns, Sheet
 from ecqa.data.text import clean
 from ecqa.errors import InputError
+from ecqa.progress import notify
 from ecqa.scoring.catalogue import DEFAULT_TAU
 from ecqa.scoring.matched import similarities
-from ecqa.scoring.metrics import STS_MODEL, Settings, check_have_tau, load_similarity
+from ecqa.scoring.metrics import STS_MODEL, Settings, check_have_tau, load_similarity, names_of
 from ecqa.scoring.similarity import Pair
 from ecqa.scoring.statistics import percent
 
@@ -30,29 +31,44 @@ class Calibration:
 
 
 def calibrate(
-    file: str | PathLike[str], metrics: Iterable[str] | None = None, sts_model: str = STS_MODEL
+    file: Any,
+    metrics: Iterable[str] | None = None,
+    sts_model: str = STS_MODEL,
+    *,
+    columns: Mapping[str, str] | None = None,
 ) -> dict[str, Calibration]:
-    """The file has the columns `prediction`, `reference` and `similar` (1 or 0)."""
-    names = [name.lower() for name in metrics or DEFAULT_TAU]
+    """The file or table has the columns `prediction`, `reference` and `similar` (1 or 0)."""
+    names = names_of(metrics or DEFAULT_TAU)
     check_have_tau(names)
+    mapping = Columns(columns, _COLUMNS)
+    sheet = mapping.read(file, "the pairs")
+    mapping.check_found([sheet])
+    pairs, labels = _labelled_pairs(sheet)
     loaded = {name: load_similarity(name, Settings(sts_model=sts_model)) for name in names}
-    pairs, labels = _read_labelled_pairs(Path(file))
-    calibrations = {}
+    calibrations, unusable = {}, []
     for name, similarity in loaded.items():
         score_of = similarities(similarity, set(pairs))
         scores = [score_of[pair] for pair in pairs]
+        if not any(score and label for score, label in zip(scores, labels, strict=True)):
+            unusable.append(name)
+            continue
         tau, f1 = best_threshold(scores, labels)
         pearson = percent(np.corrcoef(scores, labels)[0, 1]) if len(set(scores)) > 1 else None
         calibrations[name] = Calibration(tau, percent(f1), pearson, similarity.signature)
+    if unusable:
+        message = f"no τ works for {', '.join(unusable)}, as every similar pair scores 0"
+        if not calibrations:
+            raise InputError(f"{sheet.source}: {message}")
+        notify(message)
     return calibrations
 
 
 def best_threshold(scores: Sequence[float], labels: Sequence[bool]) -> tuple[float, float]:
-    """The τ with the best F1, and that F1. It lies midway between the scores that it parts."""
+    """The τ above 0 with the best F1, and that F1. It is midway between the scores it parts."""
     levels, level_of = np.unique(scores, return_inverse=True)
     accepted = np.bincount(level_of)[::-1].cumsum()[::-1]
     rightly = np.bincount(level_of, weights=labels)[::-1].cumsum()[::-1]
-    f1s = 2 * rightly / (accepted + sum(labels))
+    f1s = 2 * rightly / (accepted + sum(labels)) * (levels > 0)
     best = len(f1s) - 1 - int(f1s[::-1].argmax())
     below = levels[best - 1] if best else 0
     midway = float(levels[best] + below) / 2
@@ -61,14 +77,17 @@ def best_threshold(scores: Sequence[float], labels: Sequence[bool]) -> tuple[flo
     return next((tau for tau in rounded if below < tau <= levels[best]), midway), float(f1s[best])
 
 
-def _read_labelled_pairs(path: Path) -> tuple[list[Pair], list[bool]]:
+def _labelled_pairs(sheet: Sheet) -> tuple[list[Pair], list[bool]]:
+    for name in _COLUMNS:
+        if not sheet.first_of(name):
+            raise sheet.lacking(f"`{name}`", f"{name}=SOURCE")
     pairs, labels = [], []
-    for record in read_records(path, _COLUMNS):
+    for record in sheet.records:
         label = flag_in(record, "similar")
         if label is None or not record[1].keys() >= set(_COLUMNS):
             raise InputError(f"{record[0]}: each row needs {', '.join(_COLUMNS)} (1 or 0)")
         pairs.append((clean(text_in(record, "prediction")), clean(text_in(record, "reference"))))
         labels.append(label)
     if len(set(labels)) < 2:
-        raise InputError(f"{path}: it needs both similar and dissimilar pairs")
+        raise InputError(f"{sheet.source}: it needs both similar and dissimilar pairs")
     return pairs, labels

@@ -11,17 +11,22 @@ class Entry(NamedTuple):
     tau: float | None = None
     # The fields of `metrics.Settings` that the class is made with.
     settings: tuple[str, ...] = ()
+    # Whether it reads `Row.question`.
+    needs_questions: bool = False
+    # Whether `ecqa score` uses it unasked.
+    by_default: bool = True
 
 
 CATALOGUE = {
-    "exact": Entry("ecqa.scoring.similarity", "Exact", 1.0),
+    "exact": Entry("ecqa.scoring.similarity", "Exact", 1.0, by_default=False),
     "sts": Entry("ecqa.scoring.sts", "Sts", 0.6, ("sts_model", "precision")),
     "spice": Entry("ecqa.scoring.spice", "Spice", 0.4),
     "cider": Entry("ecqa.scoring.cider", "Cider", 0.3),
     "meteor": Entry("ecqa.scoring.meteor", "Meteor", 0.3),
     "rouge": Entry("ecqa.scoring.rouge", "Rouge", 0.3),
-    "novel": Entry("ecqa.scoring.novel", "Novel"),
+    "novel": Entry("ecqa.scoring.novel", "Novel", needs_questions=True),
 }
 METRICS = tuple(CATALOGUE)
+DEFAULT_METRICS = tuple(name for name, entry in CATALOGUE.items() if entry.by_default)
 # The metrics whose τ can be set.
 DEFAULT_TAU = {name: e.tau for name, e in CATALOGUE.items() if e.tau and name != "exact"}

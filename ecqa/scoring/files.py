@@ -1,33 +1,36 @@
-"""Predictions and references from a user's file, a data folder or the pipeline's tables."""
+"""Predictions and references from a user's table, a data folder or the pipeline's tables."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
+from ecqa.data.cells import Record, flag_in, is_null, text_in, texts_in, value_in
+from ecqa.data.columns import Sheet
 from ecqa.data.limits import MAX_PROPERTIES, MAX_SCORED_CHARACTERS
-from ecqa.data.records import Record, flag_in, read_records, text_in, texts_in
-from ecqa.data.text import Protocol, clean
+from ecqa.data.presentation import plain_text
+from ecqa.data.text import Protocol
 from ecqa.errors import InputError
-from ecqa.scoring.rows import Question, Texts, cleaned
-from ecqa.scoring.similarity import unspaced
+from ecqa.scoring.rows import Texts, cleaned
 
-_REFERENCE_COLUMNS = ("references", "reference")
-_COLUMNS = ("id", "choice", "properties", "explanation", *_REFERENCE_COLUMNS)
+PREDICTED = ("properties", "explanation")
+_GOLD = ("references", "reference")
+COLUMNS = ("id", "choice", *PREDICTED, *_GOLD, "answer", "correct", "seed")
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A row of a file, cleaned. `texts` is None in a file of references alone."""
+    """A row of a file, with its texts cleaned. `texts` is None where nothing was predicted."""
 
     where: str
     id: str | None
     choice: str | None
     texts: Texts | None
-    references: Texts | None = None
+    references: Texts = ()
     correct: bool | None = None
     seed: str = ""
+    # The system's own answer, as it was written.
+    answer: str | int | None = None
 
 
 @dataclass(frozen=True)
@@ -35,56 +38,28 @@ class Entries:
     source: str
     free_flow: bool
     rows: list[Entry]
-
-    def as_references(self) -> "Entries":
-        """A file's references where it has such a column, or else its predictions."""
-        rows = [
-            replace(row, references=row.texts) if row.references is None else row
-            for row in self.rows
-        ]
-        return replace(self, rows=rows)
+    columns: Sequence[str] = ()
 
 
-def read_entries(path: Path, protocol: Protocol = "corrected") -> Entries:
-    records = read_records(path, _COLUMNS)
-    columns = {column for _, fields in records for column in fields}
-    reference_column = next((name for name in _REFERENCE_COLUMNS if name in columns), None)
-    if {"properties", "explanation"} <= columns:
-        raise InputError(f"{path}: it has both `properties` and `explanation`; keep one of them")
-    free_flow = "explanation" in columns or not columns & {"properties", "choice", "references"}
-    column = "explanation" if free_flow else "properties"
-    if column not in columns and not reference_column:
-        found = ", ".join(sorted(columns))
-        raise InputError(f"{path}: it needs `properties` or `explanation`, but has {found}")
+def predictions_in(sheet: Sheet, protocol: Protocol, with_references: bool = False) -> Entries:
+    column = _predicted_column(sheet)
+    if not column:
+        raise sheet.lacking("`properties` or `explanation`", "explanation=SOURCE")
+    gold_column = sheet.first_of(*_GOLD) if with_references else None
+    if with_references and not gold_column:
+        lacking = sheet.lacking("`reference` or `references`", "reference=SOURCE")
+        raise InputError(f"{lacking}, or give the gold with --references, as in --references ecqa")
+    return _entries(sheet, column == "explanation", protocol, column, gold_column)
 
-    def texts(record: Record, name: str | None) -> Texts | None:
-        if name is None or name not in columns:
-            return None
-        if name not in record[1]:
-            raise InputError(f"{record[0]}: `{name}` is missing")
-        raw = [text_in(record, name)] if free_flow else texts_in(record, name)
-        if (longest := max(map(len, raw), default=0)) > MAX_SCORED_CHARACTERS:
-            raise InputError(
-                f"{record[0]}: a text of {longest} characters; the limit is {MAX_SCORED_CHARACTERS}"
-            )
-        found = cleaned(raw, free_flow, protocol)
-        if len(found) > MAX_PROPERTIES:
-            raise InputError(f"{record[0]}: {len(found)} properties; the limit is {MAX_PROPERTIES}")
-        return found
 
-    rows = [
-        Entry(
-            where=record[0],
-            id=text_in(record, "id") or None,
-            choice=None if free_flow else clean(text_in(record, "choice")),
-            texts=texts(record, column),
-            references=texts(record, reference_column),
-            correct=None if free_flow else flag_in(record, "correct"),
-            seed=text_in(record, "seed"),
-        )
-        for record in records
-    ]
-    return Entries(str(path), free_flow, rows)
+def references_in(sheet: Sheet, protocol: Protocol, free_flow: bool) -> Entries:
+    """Its references, or else its predictions. `free_flow` decides where the columns do not."""
+    predicted = _predicted_column(sheet)
+    if not (column := sheet.first_of(*_GOLD) or predicted):
+        raise sheet.lacking("`reference` or `references`", "reference=SOURCE")
+    if sheet.first_of("choice") or predicted:
+        free_flow = predicted == "explanation"
+    return _entries(sheet, free_flow, protocol, None, column)
 
 
 def gold_entries(table: pl.DataFrame, source: str, protocol: Protocol = "corrected") -> Entries:
@@ -106,29 +81,76 @@ def gold_entries(table: pl.DataFrame, source: str, protocol: Protocol = "correct
     return Entries(source, free_flow, rows)
 
 
-def with_labels(entries: Entries, questions: Mapping[str, Question], spread: bool) -> Entries:
-    """Name each choice of a known question by its label, and mark it right or wrong.
+def _predicted_column(sheet: Sheet) -> str | None:
+    if set(PREDICTED) <= set(sheet.own) and not set(PREDICTED) & set(sheet.mapped):
+        raise InputError(
+            f"{sheet.source}: it has both `properties` and `explanation`. Choose with "
+            "--column properties=properties or --column explanation=explanation"
+        )
+    return sheet.first_of(*PREDICTED)
 
-    Where a question offers one text twice, `spread` gives the row to both labels.
-    """
-    if entries.free_flow:
-        return entries
-    known = [(row, questions[row.id]) for row in entries.rows if row.id and row.id in questions]
-    # A choice can read "a", so the file as a whole decides which is tried first.
-    labels_first = all(row.choice in set(map(clean, question.choices)) for row, question in known)
-    rows = [row for row in entries.rows if row.id not in questions]
-    for row, question in known:
-        by_label = [label for label in question.choices if clean(label) == row.choice]
-        by_text = [
-            label
-            for label, text in question.choices.items()
-            if unspaced(text) == unspaced(row.choice or "")
-        ]
-        labels = by_label if labels_first else by_text or by_label
-        if not labels:
-            offered = ", ".join(f"{label} ({text})" for label, text in question.choices.items())
-            raise InputError(f"{row.where}: the choice {row.choice!r} is not one of {offered}")
-        for label in labels if spread else labels[:1]:
-            correct = question.choices[label] not in question.wrong_choices
-            rows.append(replace(row, choice=label, correct=correct))
-    return replace(entries, rows=rows)
+
+def _entries(
+    sheet: Sheet, free_flow: bool, protocol: Protocol, column: str | None, gold_column: str | None
+) -> Entries:
+    def texts(record: Record, name: str | None) -> Texts | None:
+        return _texts(record, name, free_flow, protocol) if name else None
+
+    rows = [
+        Entry(
+            where=record[0],
+            id=text_in(record, "id") or None,
+            choice=None if free_flow else text_in(record, "choice"),
+            texts=texts(record, column),
+            references=texts(record, gold_column) or (),
+            correct=None if free_flow else flag_in(record, "correct"),
+            seed=text_in(record, "seed"),
+            answer=_answer(record) if column else None,
+        )
+        for record in sheet.records
+    ]
+    return Entries(sheet.source, free_flow, rows, sheet.own)
+
+
+def _texts(record: Record, column: str, free_flow: bool, protocol: Protocol) -> Texts | None:
+    """None for a null, and for a blank paragraph, which CSV cannot tell from a null."""
+    where, fields = record
+    if column not in fields:
+        raise InputError(f"{where}: `{column}` is missing")
+    if isinstance(cell := fields[column], str):
+        _check_length([cell], where)
+    if is_null(cell) or (free_flow and isinstance(cell, str) and not cell.strip()):
+        return None
+    raw = _raw_texts(record, column, free_flow, protocol)
+    _check_length(raw, where)
+    found = cleaned(raw, free_flow, protocol)
+    if len(found) > MAX_PROPERTIES:
+        raise InputError(
+            f"{where}: {len(found)} texts in `{column}`; the limit is {MAX_PROPERTIES}"
+        )
+    return found
+
+
+def _raw_texts(record: Record, column: str, free_flow: bool, protocol: Protocol) -> list[str]:
+    if column == "explanation" and free_flow:
+        return [text_in(record, column)]
+    if isinstance(value := value_in(record, column), list):
+        return texts_in((record[0], {column: value}), column)
+    text = text_in(record, column)
+    if column == "reference" and free_flow:
+        return [text]
+    # A <think> block or a code fence spans lines.
+    return (plain_text(text) if protocol == "corrected" else text).splitlines()
+
+
+def _check_length(texts: Sequence[str], where: str) -> None:
+    if (longest := max(map(len, texts), default=0)) > MAX_SCORED_CHARACTERS:
+        raise InputError(
+            f"{where}: a text of {longest} characters; the limit is {MAX_SCORED_CHARACTERS}"
+        )
+
+
+def _answer(record: Record) -> str | int | None:
+    text = text_in(record, "answer")
+    is_number = text.isdecimal() and not isinstance(record[1].get("answer"), str)
+    return int(text) if is_number else text or None

@@ -4,22 +4,19 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ecqa.errors import InputError, a_few
+from ecqa.errors import InputError
+from ecqa.scoring import mismatches
 from ecqa.scoring.files import Entries, Entry
-from ecqa.scoring.rows import Question, Row, System, Texts
+from ecqa.scoring.rows import Question, Row, System
+from ecqa.scoring.sharing import Key, LeftOut, key_of, shared_keys
 
-Key = tuple[str | None, str | None]
 
-
-def own_rows(name: str, predictions: Entries, questions: Mapping[str, Question]) -> System:
+def own_rows(
+    name: str, predictions: Entries, questions: Mapping[str, Question], protocol: str
+) -> System:
     """Score a file against the references that it carries, row by row."""
-    if any(entry.references is None for entry in predictions.rows):
-        raise InputError(
-            f"{predictions.source}: it has no `references` or `reference` column; "
-            "give a data folder or a file with --references"
-        )
-    rows = [_row(entry, [entry.texts or ()], questions) for entry in predictions.rows]
-    return _with_references(System(name, predictions.free_flow, rows, "given"), predictions.source)
+    rows = [_row(entry, [entry], questions) for entry in predictions.rows]
+    return _system(name, predictions, rows, protocol)
 
 
 def joined_rows(
@@ -28,99 +25,84 @@ def joined_rows(
     references: Entries,
     questions: Mapping[str, Question],
     protocol: str,
+    splits: Mapping[str, str] | None = None,
 ) -> System:
-    if predictions.free_flow != references.free_flow:
+    """`splits` gives each question's split, for the advice when an id is in another."""
+    check_same_kind(predictions, references)
+    if predictions.rows:
+        mismatches.check_has_ids(predictions)
+    mismatches.check_has_ids(references)
+    gold = _by_key(references, predictions, is_gold=True)
+    if unknown := [entry for entry in predictions.rows if key_of(entry) not in gold]:
+        raise mismatches.unknown_rows(unknown, predictions, references, splits or {})
+    found = _by_key(predictions, references, is_gold=False)
+    seeds = sorted({entry.seed for entry in predictions.rows})
+    # Seeds name whole runs if some row has them all. Otherwise each row was seeded by itself.
+    are_runs = any(len(by_seed) == len(seeds) for by_seed in found.values())
+    rows = []
+    for key, entries in gold.items():
+        own = found.get(key, {})
+        runs = [own.get(seed) for seed in (seeds if are_runs else sorted(own))] or [None]
+        entry = entries[""]
+        if entry.correct is None and own:
+            entry = replace(entry, correct=own[min(own)].correct)
+        rows.append(_row(entry, runs, questions))
+    without_id = [(entry, "with no id") for entry in references.rows if not entry.id]
+    return counting_left_out(_system(name, references, rows, protocol), [], without_id)
+
+
+def check_same_kind(first: Entries, second: Entries) -> None:
+    if first.free_flow != second.free_flow:
         raise InputError(
-            f"one of {predictions.source} and {references.source} holds properties, "
+            f"one of {first.source} and {second.source} holds properties, "
             "and the other free-flow explanations"
         )
-    joinable = [entry for entry in references.rows if entry.id]
-    gold = _one_for_each_key(joinable, "references")
-    unknown = [f"{_describe(e)} ({e.where})" for e in predictions.rows if _key(e) not in gold]
-    if unknown:
-        raise InputError(
-            f"{len(unknown)} predictions are not among the references in {references.source}: "
-            f"{a_few(unknown, 3)}. Check --split; add --questions if one file gives choices by "
-            "label and the other by text; or leave them out with --shared-rows"
-        )
-    runs = [
-        _one_for_each_key([entry for entry in predictions.rows if entry.seed == seed], "texts")
-        for seed in sorted({entry.seed for entry in predictions.rows})
-    ]
-    rows, missing = [], 0
-    for key, entry in gold.items():
-        found = [run[key] for run in runs if key in run]
-        missing += len(found) < len(runs) and bool(entry.references)
-        if entry.correct is None and found:
-            entry = replace(entry, correct=found[0].correct)
-        texts = [(run[key].texts or ()) if key in run else () for run in runs]
-        rows.append(_row(entry, texts, questions))
-    left_out = {"references with no id": len(references.rows) - len(joinable)}
-    system = System(name, predictions.free_flow, rows, protocol, missing, left_out)
-    return _with_references(system, references.source)
 
 
-def keep_shared(files: Sequence[Entries]) -> list[tuple[Entries, dict[str, int]]]:
-    """Each file's rows with a key that occurs once in every file, and counts of the others."""
-    repeated = []
-    for file in files:
-        counts = Counter((_key(entry), entry.seed) for entry in file.rows)
-        repeated.append({key for (key, _), count in counts.items() if count > 1})
-    keys = [{_key(entry) for entry in file.rows if entry.id} for file in files]
-    shared = set.intersection(*keys) - set.union(*repeated)
-    if not shared:
-        raise InputError(
-            "the files share no rows. Add --questions if one gives choices by label and another "
-            "by text"
-        )
-
-    def reason(entry: Entry, repeats: set[Key]) -> str:
-        if not entry.id:
-            return "rows with no id"
-        return "rows with a repeated key" if _key(entry) in repeats else "rows not in every file"
-
-    return [
-        (
-            replace(file, rows=[entry for entry in file.rows if _key(entry) in shared]),
-            dict(Counter(reason(e, repeats) for e in file.rows if _key(e) not in shared)),
-        )
-        for file, repeats in zip(files, repeated, strict=True)
-    ]
+def counting_left_out(system: System, predictions: LeftOut, gold: LeftOut) -> System:
+    reasons = Counter(f"rows {why}" for _, why in predictions)
+    reasons += Counter(f"references {why}" for entry, why in gold if entry.references)
+    # Without a file of gold, the predictions carry their references.
+    references = sum(bool(entry.references) for entry, _ in (*predictions, *gold))
+    return replace(
+        system,
+        left_out=dict(reasons + Counter(system.left_out)),
+        references_left_out=system.references_left_out + references,
+    )
 
 
-def _one_for_each_key(entries: Sequence[Entry], field: str) -> dict[Key, Entry]:
-    first: dict[Key, Entry] = {}
-    conflicts = [
-        f"{_describe(entry)} ({earlier.where} and {entry.where})"
-        for entry in entries
-        if getattr(earlier := first.setdefault(_key(entry), entry), field) != getattr(entry, field)
-    ]
+def _by_key(file: Entries, other: Entries, is_gold: bool) -> dict[Key, dict[str, Entry]]:
+    """Each key's entries by their seed. The gold is the same under any seed."""
+    found: dict[Key, dict[str, Entry]] = {}
+    conflicts = []
+    for entry in filter(lambda entry: entry.id, file.rows):
+        first = found.setdefault(key_of(entry), {}).setdefault("" if is_gold else entry.seed, entry)
+        if any(getattr(first, f) != getattr(entry, f) for f in ("texts", "references", "answer")):
+            conflicts.append((first, entry))
     if conflicts:
-        raise InputError(
-            f"{len(conflicts)} rows conflict with an earlier row of the same key: "
-            f"{a_few(conflicts, 3)}. Keep one of each, or leave them out with --shared-rows"
-        )
-    return first
+        shared = shared_keys([file, other])
+        can_share = bool(shared) and not any(key_of(entry) in shared for entry, _ in conflicts)
+        raise mismatches.conflicting_rows(conflicts, file, is_gold, can_share)
+    return found
 
 
-def _with_references(system: System, source: str) -> System:
+def _system(name: str, gold: Entries, rows: Sequence[Row], protocol: str) -> System:
     """As in the paper, a choice that no gold property matches is not scored."""
-    rows = [row for row in system.rows if row.references]
-    if not rows:
-        raise InputError(f"{source}: no row has a reference")
-    left_out = {**system.left_out, "rows with no reference": len(system.rows) - len(rows)}
-    return replace(system, rows=rows, left_out={why: n for why, n in left_out.items() if n})
+    if not (kept := [row for row in rows if row.references]):
+        raise InputError(f"{gold.source}: no row has a reference")
+    left_out = {"rows with no reference": len(rows) - len(kept)} if len(kept) < len(rows) else {}
+    missing = sum(not row.predicted for row in kept)
+    return System(name, gold.free_flow, kept, protocol, missing, left_out)
 
 
-def _row(entry: Entry, runs: Sequence[Texts], questions: Mapping[str, Question]) -> Row:
-    question = questions.get(entry.id or "")
-    return Row(entry.id, entry.choice, entry.correct, tuple(runs), entry.references or (), question)
-
-
-def _key(entry: Entry) -> Key:
-    return entry.id, entry.choice
-
-
-def _describe(entry: Entry) -> str:
-    choice = "" if entry.choice is None else f" choice {entry.choice!r}"
-    return f"id {entry.id!r}{choice}" if entry.id else "a row with no id"
+def _row(gold: Entry, runs: Sequence[Entry | None], questions: Mapping[str, Question]) -> Row:
+    texts = [run.texts if run else None for run in runs]
+    return Row(
+        gold.id,
+        gold.choice,
+        gold.correct,
+        tuple(run or () for run in texts),
+        gold.references,
+        questions.get(gold.id or ""),
+        predicted=None not in texts,
+    )

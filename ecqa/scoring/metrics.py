@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from importlib import import_module
+from numbers import Real
 from typing import Any, Protocol
 
 from ecqa.errors import InputError
 from ecqa.models.settings import Precision
-from ecqa.scoring.catalogue import CATALOGUE, DEFAULT_TAU, METRICS
+from ecqa.scoring.catalogue import CATALOGUE, DEFAULT_TAU, Entry
 from ecqa.scoring.matched import Matched
 from ecqa.scoring.rows import RowScore, System
 from ecqa.scoring.similarity import Similarity
@@ -29,6 +31,25 @@ class Metric(Protocol):
         """One score for each row; None where the references leave the metric undefined."""
 
 
+def names_of(metrics: Iterable[str]) -> list[str]:
+    """One name or several, in any letter case."""
+    given = [metrics] if isinstance(metrics, str) else metrics
+    names = list(dict.fromkeys(str(name).strip().lower() for name in given))
+    for name in names:
+        _entry(name)
+    return names
+
+
+def checked_tau(tau: Mapping[str, float]) -> dict[str, float]:
+    if not isinstance(tau, Mapping):
+        raise InputError('`tau` maps metrics to thresholds, as in {"sts": 0.5}')
+    check_have_tau(name.lower() for name in tau)
+    for name, value in tau.items():
+        if not (isinstance(value, Real) and 0 < float(value) <= 1):
+            raise InputError(f"τ for {name} must be above 0 and at most 1, not {value!r}")
+    return {name.lower(): float(value) for name, value in tau.items()}
+
+
 def check_have_tau(names: Iterable[str]) -> None:
     for name in names:
         if name not in DEFAULT_TAU:
@@ -47,8 +68,17 @@ def load_similarity(name: str, settings: Settings) -> Similarity:
     return similarity
 
 
+def _entry(name: str) -> Entry:
+    if name not in CATALOGUE:
+        raise InputError(f"there is no metric {name!r}; choose from {', '.join(CATALOGUE)}")
+    return CATALOGUE[name]
+
+
 def _made(name: str, settings: Settings) -> Any:
-    if not (entry := CATALOGUE.get(name)):
-        raise InputError(f"there is no metric {name!r}; choose from {', '.join(METRICS)}")
+    entry = _entry(name)
     arguments = (getattr(settings, own) for own in entry.settings)
-    return getattr(import_module(entry.module), entry.class_name)(*arguments)
+    made = getattr(import_module(entry.module), entry.class_name)(*arguments)
+    if hasattr(made, "load"):
+        # A model is loaded when it is first needed, and kept for as long as its metric is.
+        made.load = cache(made.load)
+    return made

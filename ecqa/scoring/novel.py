@@ -5,6 +5,7 @@ Any change to a score, here or in novel_terms, needs a new version in the signat
 
 import math
 from collections import Counter
+from functools import partial
 from statistics import fmean
 
 from ecqa.data.text import split_at_full_stops
@@ -27,11 +28,18 @@ def _score_row(row: Row, free_flow: bool) -> RowScore | None:
     """Undefined where the question is unknown, or the reference itself adds nothing."""
     if row.question is None:
         return None
-    if not (wanted := _additions(row.references, row.question, free_flow)):
+    # A tuple's properties are one reference together. Of several paragraphs, the best counts.
+    references = [(text,) for text in row.references] if free_flow else [row.references]
+    if not (wanted := [a for r in references if (a := _additions(r, row.question, free_flow))]):
         return None
     runs = [_additions(run, row.question, free_flow) for run in row.runs]
-    value = fmean(2 * _worth(added & wanted) / (_worth(added) + _worth(wanted)) for added in runs)
-    return RowScore(value, [sorted({term for term, _ in added & wanted}) for added in runs])
+    best = [(added, max(wanted, key=partial(_f1, added))) for added in runs]
+    terms = [sorted({term for term, _ in added & reference}) for added, reference in best]
+    return RowScore(fmean(_f1(*pair) for pair in best), terms)
+
+
+def _f1(added: Additions, wanted: Additions) -> float:
+    return 2 * _worth(added & wanted) / (_worth(added) + _worth(wanted))
 
 
 def _additions(texts: Texts, question: Question, free_flow: bool) -> Additions:

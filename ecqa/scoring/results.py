@@ -9,16 +9,18 @@ from typing import Any
 from ecqa.scoring.desiderata import desiderata
 from ecqa.scoring.metrics import Metric
 from ecqa.scoring.rows import RowScore, System
-from ecqa.scoring.statistics import Estimate, estimate, paired_p_value, percent
+from ecqa.scoring.statistics import Estimate, estimate, holm, paired_p_value, percent
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Against the first system, on the rows that both have, with the same references."""
+    """Against the first system, on the rows that both predicted, with the same references."""
 
     difference: float
     p_value: float
     rows: int
+    # The p-value, corrected for all the tests that were made with it.
+    p_holm: float
 
 
 @dataclass(frozen=True)
@@ -53,15 +55,18 @@ class Result:
 def evaluate(system: System, metrics: Mapping[str, Metric]) -> Result:
     """A metric that is undefined on every row is absent from the scores."""
     row_scores = {name: metric.score(system) for name, metric in metrics.items()}
+    left_out = f"|left-out:{system.references_left_out}" if system.references_left_out else ""
     scores = {}
     for name, metric in metrics.items():
-        scored = [(r, s.value) for r, s in zip(system.rows, row_scores[name], strict=True) if s]
-        if overall := estimate((row.cluster, value) for row, value in scored):
+        scored = [(r, s) for r, s in zip(system.rows, row_scores[name], strict=True) if s]
+        if overall := estimate((row.cluster, score.value) for row, score in scored):
+            # An answer belongs to the whole question, and to neither kind of choice.
+            of_texts = [(row, score.value) for row, score in scored if score.given is None]
             scores[name] = Score(
                 **asdict(overall),
-                signature=metric.signature(system),
-                right=estimate((r.cluster, value) for r, value in scored if r.correct),
-                wrong=estimate((r.cluster, value) for r, value in scored if r.correct is False),
+                signature=f"{metric.signature(system)}|rows:{overall.rows}{left_out}",
+                right=estimate((r.cluster, value) for r, value in of_texts if r.correct),
+                wrong=estimate((r.cluster, value) for r, value in of_texts if r.correct is False),
             )
     return Result(system, scores, desiderata(system), row_scores)
 
@@ -75,14 +80,36 @@ def compared(result: Result, baseline: Result) -> Result:
         if differences:
             mean = percent(fmean(difference for _, difference in differences))
             p_value = round(paired_p_value(differences), 4)
-            paired = Comparison(mean, p_value, len(differences))
+            paired = Comparison(mean, p_value, len(differences), p_value)
             scores[metric] = replace(scores[metric], paired=paired)
     return replace(result, scores=scores)
+
+
+def against_the_first(results: Sequence[Result]) -> list[Result]:
+    """Each later result with its paired tests, corrected for the number of them all."""
+    first, *others = results
+    others = [compared(result, first) for result in others]
+    tests = [s.paired for result in others for s in result.scores.values() if s.paired]
+    corrected = iter(holm([test.p_value for test in tests]))
+
+    def with_holm(score: Score) -> Score:
+        paired = score.paired and replace(score.paired, p_holm=round(next(corrected), 4))
+        return replace(score, paired=paired)
+
+    scores = ({name: with_holm(s) for name, s in result.scores.items()} for result in others)
+    return [
+        first,
+        *(replace(result, scores=own) for result, own in zip(others, scores, strict=True)),
+    ]
 
 
 def _by_key(result: Result, metric: str) -> dict[tuple[Any, ...], float]:
     """Scores by question, choice and references. A repeated key cannot be paired."""
     keys = [(row.cluster, row.choice, row.references) for row in result.system.rows]
     counts = Counter(keys)
-    scored = zip(keys, result.row_scores[metric], strict=True)
-    return {key: score.value for key, score in scored if score and counts[key] == 1}
+    scored = zip(keys, result.system.rows, result.row_scores[metric], strict=True)
+    return {
+        key: score.value
+        for key, row, score in scored
+        if score and counts[key] == 1 and (row.predicted if score.given is None else score.given)
+    }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import polars as pl
 
@@ -17,11 +18,18 @@ class Question:
     text: str
     choices: Mapping[str, str]
     wrong_choices: Texts
+    right_labels: Texts = ()
+    # The choices before cleaning, where they are at hand.
+    as_written: Mapping[str, str] | None = None
+
+    @property
+    def offered(self) -> Mapping[str, str]:
+        return self.as_written or self.choices
 
 
 @dataclass(frozen=True)
 class Row:
-    """A tuple with its properties, or a question with one paragraph on each side."""
+    """A tuple with its properties, or a question with a paragraph and one or more references."""
 
     id: str | None
     choice: str | None
@@ -30,6 +38,8 @@ class Row:
     runs: tuple[Texts, ...]
     references: Texts
     question: Question | None = None
+    # False if any run has no prediction for it. Such a run is empty.
+    predicted: bool = True
 
     @property
     def cluster(self) -> str:
@@ -47,6 +57,8 @@ class System:
     # References with no prediction. They are among the rows, and score 0.
     missing: int = 0
     left_out: Mapping[str, int] = field(default_factory=dict)
+    # How many of those that were left out had references.
+    references_left_out: int = 0
 
 
 @dataclass(frozen=True)
@@ -54,6 +66,8 @@ class RowScore:
     value: float
     # For each run: the matched (prediction, reference, similarity), or for `novel` the terms.
     matches: Sequence[Sequence[tuple[str, str, float] | str]]
+    # Whether the system gave what was scored, if that is something besides the row's texts.
+    given: bool | None = None
 
 
 def scored_form(text: str, free_flow: bool, protocol: Protocol) -> str:
@@ -74,6 +88,7 @@ def questions_of(tuples: pl.DataFrame) -> dict[str, Question]:
             clean(text),
             dict(zip(labels, map(clean, choices), strict=True)),
             cleaned((c for c, right in zip(choices, correct, strict=True) if not right), False),
+            tuple(compress(labels, correct)),
         )
         for id_, text, labels, choices, correct in grouped.iter_rows()
     }

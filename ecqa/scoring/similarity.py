@@ -21,9 +21,9 @@ class Exact:
     signature = "exact|version:2"
 
     def score(self, pairs: Collection[Pair]) -> Mapping[Pair, float]:
-        return {pair: float(unspaced(pair[0]) == unspaced(pair[1])) for pair in pairs}
+        return {pair: float(_unspaced(pair[0]) == _unspaced(pair[1])) for pair in pairs}
 
 
-def unspaced(text: str) -> str:
+def _unspaced(text: str) -> str:
     """T-shirt, T shirt and Tshirt are one word, but 1 6 is not 16."""
     return re.sub(r" (?!(?<=\d )[-\d])", "", text)

@@ -1,6 +1,6 @@
 """Intervals and paired tests. Both resample whole questions, as a question's rows go together."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +42,15 @@ def paired_p_value(differences: Iterable[Observation]) -> float:
         signs = 2 * chance.integers(2, size=(100, len(totals)), dtype=np.int8) - 1
         as_large += int((abs(signs @ totals) >= observed - 1e-9).sum())
     return (as_large + 1) / (_PERMUTATIONS + 1)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Holm's step-down correction, in the order given."""
+    corrected, highest = [0.0] * len(p_values), 0.0
+    for rank, index in enumerate(np.argsort(p_values)):
+        highest = max(highest, (len(p_values) - rank) * p_values[index])
+        corrected[index] = min(1.0, highest)
+    return corrected
 
 
 def percent(share: float) -> float:

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import polars as pl
 
+from ecqa.data.columns import Columns
 from ecqa.data.text import Protocol
-from ecqa.scoring.files import gold_entries, read_entries, with_labels
+from ecqa.scoring.files import COLUMNS, gold_entries, predictions_in
 from ecqa.scoring.joining import joined_rows
+from ecqa.scoring.labels import with_labels
 from ecqa.scoring.rows import System, questions_of
 
 
@@ -15,9 +17,8 @@ def stored_system(
     path: Path, gold: pl.DataFrame, tuples: pl.DataFrame, protocol: Protocol
 ) -> System:
     """`gold` is `tuples`, or their questions' paragraphs. Other questions are ignored."""
-    questions, predictions = questions_of(tuples), read_entries(path, protocol)
-    wanted = replace(predictions, rows=[row for row in predictions.rows if row.id in questions])
-    labelled = with_labels(wanted, questions, spread=True)
-    return joined_rows(
-        path.stem, labelled, gold_entries(gold, "the gold", protocol), questions, protocol
-    )
+    questions, sheet = questions_of(tuples), Columns(None, COLUMNS).read(path)
+    wanted = replace(sheet, records=[r for r in sheet.records if r[1].get("id") in questions])
+    labelled = with_labels(predictions_in(wanted, protocol), questions, True, "label")
+    references = gold_entries(gold, "the gold", protocol)
+    return joined_rows(path.stem, labelled, references, questions, protocol)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from itertools import product
 
 import polars as pl
 import pytest
@@ -51,24 +52,45 @@ def test_one_joined_file_gives_the_official_table(sample_questions, source, tmp_
     assert read(source / name, tmp_path).equals(sample_questions)
 
 
-def test_a_file_for_each_split(sample, source, tmp_path):
+@pytest.mark.parametrize(
+    ("train", "test"),
+    [("train-0-of-1", "cqa_test"), ("Training", "testing"), ("myTrain", "TESTSET")],
+)
+def test_a_file_for_each_split(sample, source, tmp_path, train, test):
     questions, _ = read_questions(sample, "corrected", seed=5)
-    for split, name in {"train": "train-0-of-1", "val": "validation", "test": "cqa_test"}.items():
+    for split, name in {"train": train, "val": "validation", "test": test}.items():
         joined(questions.filter(split=split)).write_parquet(source / f"{name}.parquet")
     joined(questions).write_csv(source / "cqa_data.csv")
     assert read(source, tmp_path).equals(questions)
-    (source / "validation.parquet").unlink()
+    (source / "validation.parquet").rename(source / "tuning.parquet")
+    with pytest.raises(InputError, match=r"tuning\.parquet: other tables here are splits"):
+        read_questions(source, "corrected")
+    (source / "tuning.parquet").unlink()
     with pytest.raises(InputError, match="the val split has no annotated question"):
         read_questions(source, "corrected")
 
 
-@pytest.mark.parametrize("name", ["cqa_data_val.csv", "validation.parquet"])
-@pytest.mark.parametrize("protocol", ["corrected", "released"])
-def test_real_downloads_give_the_official_tables(shared, tmp_path, name, protocol):
+def test_a_split_column_is_kept_and_a_shuffle_is_announced(sample, source, capsys):
+    questions, _ = read_questions(sample, "corrected", seed=5)
+    assert "states no splits, so its 80 questions are shuffled" in capsys.readouterr().err
+    table = joined(questions).with_columns(Split=questions["split"].replace("val", "Dev"))
+    table.write_csv(source / "mine.csv")
+    assert read_questions(source, "corrected")[0].equals(questions)
+    assert not capsys.readouterr().err
+    table.with_columns(pl.col("Split").replace("Dev", "other")).write_csv(source / "mine.csv")
+    with pytest.raises(InputError, match=r"mine.csv:\d+: `split` must be train"):
+        read_questions(source, "corrected")
+
+
+def test_real_downloads_give_the_official_tables(shared, tmp_path):
     official = read_questions(shared / "data", "released")[0].filter(split="val")
-    ours = read(shared / "data-forms" / name, tmp_path).with_columns(split=pl.lit("val")).sort("id")
-    for table in (match_tuples, free_flow_rows):
-        assert table(ours, protocol).equals(table(official, protocol))
+    downloads = [
+        read(shared / "data-forms" / name, tmp_path / name).with_columns(split=pl.lit("val"))
+        for name in ("cqa_data_val.csv", "validation.parquet")
+    ]
+    for table, protocol in product((match_tuples, free_flow_rows), ("corrected", "released")):
+        expected = table(official, protocol)
+        assert all(table(ours.sort("id"), protocol).equals(expected) for ours in downloads)
 
 
 def test_two_to_ten_choices_without_free_flow_text(source, tmp_path):
@@ -99,6 +121,8 @@ def test_two_to_ten_choices_without_free_flow_text(source, tmp_path):
     [
         ({"q_ans": "nothing"}, "row 3: the answer 'nothing' is not among the choices"),
         ({"q_no": "sample-001"}, "row 3: 'sample-001' has a different record at .*row 1"),
+        ({"q_op2": "A", "q_ans": "A"}, "row 3: the answer 'A' is the label .* Write label:A or"),
+        ({"q_ans": "2"}, "row 3: the answer 2 may count the choices from 0 or from 1"),
         ({"q_no": ""}, "row 3: id"),
         ({"q_text": " "}, "row 3: the question or one of its choices is blank"),
         ({"q_text": "x" * 10_001}, "row 3: question: .* at most 10000 characters"),
@@ -127,8 +151,16 @@ def test_json_lines_saved_with_carriage_returns_or_as_an_array(sample, sample_qu
     path.write_text("\r".join(lines), newline="")
     assert read_questions(path.parent, "corrected")[0].equals(sample_questions)
     path.write_text(json.dumps(list(map(json.loads, lines)), indent=1))
-    with pytest.raises(InputError, match="jsonl:1: this is a JSON array"):
-        read_questions(path.parent, "corrected")
+    assert read_questions(path.parent, "corrected")[0].equals(sample_questions)
+
+
+def test_a_clone_of_the_data_set(sample, sample_questions, tmp_path):
+    clone = shutil.copytree(sample, tmp_path / "clone")
+    (clone / "cqa").mkdir()
+    for path in clone.glob("*_rand_split.jsonl"):
+        path.rename(clone / "cqa" / path.name)
+    assert read(clone, tmp_path).equals(sample_questions)
+    assert read_questions(clone, "corrected")[0].equals(sample_questions)
 
 
 LONG = " ".join(["word"] * 30)
@@ -140,6 +172,8 @@ LONG = " ".join(["word"] * 30)
         ("facts.txt", f"\ufeffCats, too, purr.\r\n\r\n?!\r{LONG}"),
         ("Facts.csv", f'My facts\n\nid;Text\n1;"Cats, too, purr."\n2;?!\n3;{LONG}\n'),
         ("facts.csv", f'fact\n"Cats, too, purr."\n?!\n{LONG}\n'),
+        ("facts.tsv", f"text\nCats, too, purr.\n?!\n{LONG}\n"),
+        ("facts.tsv", f'id\ttext\n1\t"Cats, too, purr.\n2\t?!\n3\t{LONG}"\n'),
         ("facts.parquet", None),
     ],
 )
@@ -151,6 +185,13 @@ def test_own_facts(source, name, content):
     facts, dropped = read_facts(source, "corrected")
     assert facts["text"].to_list() == ["cats too purr", LONG]
     assert dropped == {"facts without a word": 1}
+
+
+def test_facts_keep_their_numbers_and_a_fact_of_several_lines_is_announced(source, capsys):
+    (source / "facts.csv").write_text('text\nA mile is 1.6 km\n"Ice is\n-5 degrees"\n')
+    facts = read_facts(source, "corrected")[0]["text"].to_list()
+    assert facts == ["a mile is 1.6 km", "ice is -5 degrees"]
+    assert "facts.csv:3" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+import ecqa
 from ecqa.data.sources import fetch, read_addresses
 from ecqa.errors import InputError
 
@@ -54,6 +55,19 @@ def test_downloads_equal_their_originals_after_passing_errors(addresses, sample,
     fetch_listed(addresses, tmp_path)
     for name in addresses:
         assert (tmp_path / "raw" / name).read_bytes() == (sample / name).read_bytes()
+
+
+def test_ecqa_downloads_what_scoring_needs_once(
+    addresses, sample_questions, tmp_path, monkeypatch, capsys
+):
+    # It would fail if it were asked for.
+    addresses["omcs-sentences-more.txt"]["url"] += ".gone"
+    (tmp_path / "official.yaml").write_text(json.dumps(addresses))
+    monkeypatch.setattr("ecqa.data.named._ADDRESSES", tmp_path / "official.yaml")
+    gold = sample_questions.filter(split="test").select("id", "explanation")
+    for downloads in (3, 0):
+        assert ecqa.score(gold, "ecqa", "rouge")[0].scores["rouge"].value == 100
+        assert capsys.readouterr().err.count("Downloading") == downloads
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from ecqa.scoring.matched import Matched
 from ecqa.scoring.matching import largest_matching
 from ecqa.scoring.rouge import Rouge
 from ecqa.scoring.rows import Row, System, cleaned
-from ecqa.scoring.statistics import estimate, paired_p_value
+from ecqa.scoring.statistics import estimate, holm, paired_p_value
 
 tables = arrays(
     float,
@@ -65,6 +65,11 @@ def test_the_interval_resamples_questions_not_rows():
     assert once.value == 50
     assert once.high - once.low == pytest.approx(2 * 1.96 * 50 / np.sqrt(400), rel=0.1)
     assert (five_times.low, five_times.high) == (once.low, once.high)
+
+
+def test_holm_by_hand():
+    assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+    assert holm([0.9, 0.8]) == [1, 1]
 
 
 def test_paired_test_equals_the_exact_sign_test():

@@ -18,18 +18,6 @@ PREDICTED = [
 ]
 
 
-@pytest.fixture
-def write(tmp_path):
-    def write(name, content):
-        path = tmp_path / name
-        if isinstance(content, list):
-            content = "".join(json.dumps(row) + "\n" for row in content)
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return path
-
-    return write
-
-
 def exact(files, references=None, **options):
     return [result.summary() for result in ecqa.score(files, references, ["exact"], **options)]
 
@@ -62,6 +50,12 @@ def test_rows_join_by_key_and_raw_text_scores_as_cleaned(write):
             "id,choice,properties\nq2,key,['keys open locks']\n"
             "q1,oven,\"['ovens bake'\n 'cats']\"\nq1,lake,[]",
         ),
+        (
+            "p.csv",
+            "id,choice,properties\nq2,key,\"array(['keys open locks'], dtype=object)\"\n"
+            "q1,oven,\"[np.str_('ovens bake'), np.str_('cats'), nan]\"\nq1,lake,[]",
+        ),
+        ("p.json", json.dumps(PREDICTED, indent=2)),
     ],
 )
 def test_files_as_users_save_them(write, name, content):
@@ -95,6 +89,14 @@ def test_a_missing_prediction_scores_zero_and_is_counted(write):
         ("p.jsonl", [{"id": "q1", "explanation": "x"}], "the other free-flow"),
         ("p.jsonl", [{"id": "q1", "output": "x"}], "needs `properties` or `explanation`"),
         ("p.jsonl", "", "no rows"),
+        ("p.jsonl", [{"key": "q1", "choice": "x", "properties": []}], "--column id=SOURCE"),
+        ("p.jsonl", [{**PREDICTED[0], "choice": "A"}], "not their choices.*add --questions"),
+        ("p.jsonl", [{**PREDICTED[0], "properties": ["\ud83d"]}], r":1: .* half of a surrogate"),
+        pytest.param("p.jsonl", '\n{"id": ' + "[" * 5000, ":2: .* nested too deeply", id="deep"),
+        ("p.json", '[\n{"id": 1},\n{"id" 2}]', r"p.json:3: not valid JSON"),
+        ("p.json", '[{"id": 1}, 2]', "item 2: each row must be a JSON object"),
+        ("p.csv", "id,output\nq2,x\n", "it has id, output. Say which is which with --column"),
+        ("p.csv", "id,choice,properties\nq2,key,['C:\\users']\n", r"p.csv:2: .* starts a list"),
         ("p.csv", "id,choice,properties\nq2,key,keys, open locks\n", r"p.csv:2: 4 cells"),
         ("p.csv", 'id,choice,properties\nq2,key,"keys open\n', r"p.csv:2: a quotation mark"),
         ("p.csv", "id,choice,properties\nq2,key,['a' ... 'b']\n", r"p.csv:2: .* starts a list"),
@@ -133,6 +135,7 @@ def test_shared_rows_and_the_paired_test(write):
         "rows with a repeated key": 2,
         "rows not in every file": 1,
     }
+    assert worse["scores"]["exact"]["signature"].endswith("|rows:12|left-out:4")
     assert "paired" not in worse["scores"]["exact"]
     assert better["scores"]["exact"]["paired"]["difference"] == 100
     assert better["scores"]["exact"]["paired"]["p_value"] < 0.005
@@ -145,7 +148,7 @@ def test_a_data_folder_joins_labels_and_texts(write, sample, sample_tuples, colu
     [result] = ecqa.score(path, sample, ["exact", "novel"], split="val")
     assert {name: s.value for name, s in result.scores.items()} == {"exact": 100, "novel": 100}
     assert result.scores["exact"].right.rows == 8
-    with pytest.raises(InputError, match="Check --split"):
+    with pytest.raises(InputError, match="40 in val: give --split val"):
         exact(path, sample)
 
 
@@ -162,11 +165,3 @@ def test_a_new_tau_changes_the_score_and_the_signature(write):
         score = ecqa.score(path, metrics=["rouge"], tau={"rouge": tau})[0].scores["rouge"]
         assert score.value == value
         assert f"|tau:{tau}|protocol:given" in score.signature
-
-
-def test_calibrate(write):
-    rows = (
-        "a b,a b,1\na b c d,a b c x,yes\na b c d,a b x y,0\na b c d,a x y z,1\na,b,false\nc,d,0\n"
-    )
-    found = ecqa.calibrate(write("p.csv", f"prediction,reference,similar\n{rows}"), ["rouge"])
-    assert (found["rouge"].tau, found["rouge"].f1, found["rouge"].pearson) == (0.12, 85.71, 67.08)
