@@ -25,7 +25,9 @@ _BREAKING_TAGS = {"br", "hr", "p", "li", "div", "tr", "h1", "h2", "h3", "h4"}
 
 _NUMBER = re.compile(
     rf"(?:(?P<starts_line>^[ \t•]*)|(?<=[.!?;] )|(?<=: )(?=\(?[1a]\b))"
-    rf"[(\[]?(?P<ordinal>{ORDINAL})(?P<mark>[.)\]])[ \t]+(?=\S)",
+    rf"[(\[]?(?P<ordinal>{ORDINAL})"
+    r"(?:(?P<mark> ?[.)\]]|\ufe0f?\u20e3)[ \t]+(?=\S)"
+    r"|(?<=\d)(?:[.:)]| [-\u2013\u2014]) ?(?=[a-z]))",
     re.MULTILINE | re.IGNORECASE,
 )
 _COUNTS = map(str, range(100)), ascii_lowercase, ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii")
@@ -74,7 +76,7 @@ def _pieces(tokens: "list[Token]", closed_tags: set[str]) -> Iterator[str]:
 
 
 def _without_numbering(text: str) -> str:
-    """An initial, as in "E. coli", or a number inside a line goes only as part of a sequence."""
+    """What may be content, as in "E. coli", "1: x" or inside a line, goes only in a sequence."""
     found = list(_NUMBER.finditer(text))
     in_sequence = {
         number.start()
@@ -84,8 +86,8 @@ def _without_numbering(text: str) -> str:
     }
 
     def replacement(number: re.Match[str]) -> str:
-        is_initial = number["ordinal"].isalpha() and number["mark"] == "."
-        stands_out = number["starts_line"] is not None and not is_initial
+        is_initial = number["ordinal"].isalpha() and number["mark"] in (".", " .")
+        stands_out = number["starts_line"] is not None and number["mark"] and not is_initial
         return "" if stands_out or number.start() in in_sequence else number[0]
 
     return _NUMBER.sub(replacement, text) if found else text
