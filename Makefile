@@ -9,7 +9,7 @@ repro: install
 	.venv/bin/dvc repro
 
 test: install
-	.venv/bin/pytest
+	.venv/bin/pytest -n 2 --dist loadgroup
 
 lint: install
 	.venv/bin/ruff check .

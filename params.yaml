@@ -4,16 +4,18 @@ profile: sample
 # Model-written questions and facts: every stage in minutes. Its scores mean little.
 sample:
   seed: 0
-  precision: auto
+  precision: fp32
   processes: 1
   data:
     source: data/sample/source
     protocol: corrected
     split_seed: 0
+    train_questions: null
   eval:
     split: test
+    questions: null
   ranker:
-    model: sentence-transformers/all-MiniLM-L6-v2
+    model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     dimensions: 384
     max_tokens: 96
     dropout: false
@@ -27,7 +29,7 @@ sample:
       right: 3
       wrong: 1
     air:
-      vectors: sentence-transformers/all-MiniLM-L6-v2
+      vectors: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
       coverage: 0.95
       max_picks: 7
   joint:
@@ -40,11 +42,11 @@ sample:
       leaves: 31
       learning_rate: 0.06
   generator:
-    model: distilbert/distilgpt2
+    model: distilbert/distilgpt2@2290a62682d06624634c1f46a6ad5be0f47f38aa
     vocabulary: seen
     loss: targets
     dropout: false
-    frozen_layers: 2
+    frozen_layers: 4
     val_questions: null
   lm:
     max_facts: null
@@ -75,16 +77,16 @@ sample:
     max_free_flow_tokens: 100
   linker:
     generator:
-      model: distilbert/distilgpt2
+      model: distilbert/distilgpt2@2290a62682d06624634c1f46a6ad5be0f47f38aa
       vocabulary: seen
       loss: targets
       dropout: false
-      frozen_layers: 2
+      frozen_layers: 4
       val_questions: null
-    min_overlap: 0.3
+    min_overlap: 0
     train_questions: null
-    epochs: 1
-    batch_size: 16
+    epochs: 3
+    batch_size: 10
     learning_rate: 0.0003
     warmup_steps: 2
   links:
@@ -95,7 +97,7 @@ sample:
       right: 0.1
       wrong: 0.4
   answerer:
-    model: sentence-transformers/all-MiniLM-L6-v2
+    model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     epochs: 2
     batch_size: 16
     learning_rate: 0.0001
@@ -104,7 +106,7 @@ sample:
     questions: null
   score:
     metrics: [sts, cider, rouge, novel]
-    sts_model: cross-encoder/stsb-distilroberta-base
+    sts_model: cross-encoder/stsb-distilroberta-base@6b71347df6e2b34246b53e06d6bce70ef67de368
     tau:
       sts: 0.6
       spice: 0.4
@@ -121,10 +123,12 @@ cpu:
     source: data/official.yaml
     protocol: corrected
     split_seed: 0
+    train_questions: null
   eval:
     split: test
+    questions: null
   ranker:
-    model: sentence-transformers/all-MiniLM-L6-v2
+    model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     dimensions: 384
     max_tokens: 96
     dropout: false
@@ -138,7 +142,7 @@ cpu:
       right: 3
       wrong: 1
     air:
-      vectors: sentence-transformers/all-MiniLM-L6-v2
+      vectors: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
       coverage: 0.95
       max_picks: 7
   joint:
@@ -151,7 +155,7 @@ cpu:
       leaves: 31
       learning_rate: 0.06
   generator:
-    model: distilbert/distilgpt2
+    model: distilbert/distilgpt2@2290a62682d06624634c1f46a6ad5be0f47f38aa
     vocabulary: seen
     loss: targets
     dropout: false
@@ -186,7 +190,7 @@ cpu:
     max_free_flow_tokens: 250
   linker:
     generator:
-      model: HuggingFaceTB/SmolLM2-135M
+      model: HuggingFaceTB/SmolLM2-135M@93efa2f097d58c2a74874c7e644dbc9b0cee75a2
       vocabulary: seen
       loss: targets
       dropout: false
@@ -206,7 +210,7 @@ cpu:
       right: 0.1
       wrong: 0.4
   answerer:
-    model: sentence-transformers/all-MiniLM-L6-v2
+    model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     epochs: 2
     batch_size: 16
     learning_rate: 0.00005
@@ -215,7 +219,7 @@ cpu:
     questions: 300
   score:
     metrics: [sts, spice, cider, meteor, rouge, novel]
-    sts_model: cross-encoder/stsb-roberta-base
+    sts_model: cross-encoder/stsb-roberta-base@d576534b67143e2c70ee9966d7fdbf5835728d13
     tau:
       sts: 0.6
       spice: 0.4
@@ -232,10 +236,12 @@ paper:
     source: data/official.yaml
     protocol: released
     split_seed: 0
+    train_questions: null
   eval:
     split: test
+    questions: null
   ranker:
-    model: google-bert/bert-base-uncased
+    model: google-bert/bert-base-uncased@86b5e0934494bd15c9632b12f734a8a67f723594
     dimensions: 512
     max_tokens: 30
     dropout: true
@@ -249,7 +255,7 @@ paper:
       right: 3
       wrong: 1
     air:
-      vectors: sentence-transformers/all-MiniLM-L6-v2
+      vectors: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
       coverage: 0.95
       max_picks: 7
   joint:
@@ -262,7 +268,7 @@ paper:
       leaves: 31
       learning_rate: 0.06
   generator:
-    model: openai-community/gpt2
+    model: openai-community/gpt2@607a30d783dfa663caf39e06633721c8d4cfcd7e
     vocabulary: all
     loss: all
     dropout: true
@@ -297,7 +303,7 @@ paper:
     max_free_flow_tokens: 250
   linker:
     generator:
-      model: HuggingFaceTB/SmolLM2-135M
+      model: HuggingFaceTB/SmolLM2-135M@93efa2f097d58c2a74874c7e644dbc9b0cee75a2
       vocabulary: seen
       loss: targets
       dropout: false
@@ -317,7 +323,7 @@ paper:
       right: 0.1
       wrong: 0.4
   answerer:
-    model: sentence-transformers/all-MiniLM-L6-v2
+    model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     epochs: 2
     batch_size: 16
     learning_rate: 0.00005
@@ -326,7 +332,7 @@ paper:
     questions: 300
   score:
     metrics: [sts, spice, cider, meteor, rouge, novel]
-    sts_model: cross-encoder/stsb-roberta-base
+    sts_model: cross-encoder/stsb-roberta-base@d576534b67143e2c70ee9966d7fdbf5835728d13
     tau:
       sts: 0.6
       spice: 0.4

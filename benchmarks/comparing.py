@@ -1,38 +1,48 @@
 """Score variants of a system on a part of val, for the tables of what each idea adds."""
 
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import polars as pl
 
+from ecqa.data.splits import in_split
+from ecqa.data.tables import ASKED, FREE_FLOW, QUESTIONS, TUPLES
+from ecqa.errors import InputError
 from ecqa.report.markdown import table
-from ecqa.scoring.metrics import load_metric
+from ecqa.scoring.metrics import Settings, load_metric
 from ecqa.scoring.results import Result, compared, evaluate
-from stages.params import Eval, Profile
-from stages.scoring import read_system, settings_of
+from ecqa.scoring.stored import stored_system
+from stages.params import Profile, load_profile
 
 METRICS = "sts", "meteor", "novel"
+
+
+def run_on_profile(main: Callable[[Profile, Path], None]) -> None:
+    """With the parameters and the folder of the profile that the command names."""
+    try:
+        main(load_profile(sys.argv[1]), Path("data", sys.argv[1]))
+    except InputError as error:
+        sys.exit(f"error: {error}")
+
+
+def asked_of_val(folder: Path, questions: int) -> pl.DataFrame:
+    val = in_split(QUESTIONS.read(folder / "questions.parquet"), "val", questions)
+    return val.select(list(ASKED.columns))
 
 
 def score_on_val(
     params: Profile, folder: Path, predictions: pl.DataFrame, questions: int
 ) -> Result:
-    with TemporaryDirectory() as name:
-        scratch = beside(folder, Path(name))
-        (scratch / "predictions").mkdir()
-        predictions.write_parquet(scratch / "predictions" / "variant.parquet")
-        on_val = params.model_copy(update={"eval": Eval(split="val")})
-        system = read_system(on_val, scratch, "variant", questions)
-    assert system is not None, "the data has no free-flow text"
-    return evaluate(system, {name: load_metric(name, settings_of(params)) for name in METRICS})
-
-
-def beside(folder: Path, scratch: Path) -> Path:
-    """A folder with the profile's tables, in which a stage can write without harm."""
-    for name in ("questions.parquet", "tuples.parquet", "free_flow.parquet"):
-        (scratch / name).symlink_to((folder / name).resolve())
-    return scratch
+    gold = tuples = in_split(TUPLES.read(folder / "tuples.parquet"), "val", questions)
+    if "explanation" in predictions.columns:
+        gold = in_split(FREE_FLOW.read(folder / "free_flow.parquet"), "val", questions)
+    with TemporaryDirectory() as scratch:
+        predictions.write_parquet(path := Path(scratch, "variant.parquet"))
+        system = stored_system(path, gold, tuples, params.data.protocol)
+    settings = Settings(params.score.tau, params.score.sts_model, params.precision)
+    return evaluate(system, {name: load_metric(name, settings) for name in METRICS})
 
 
 def comparison(results: Mapping[str, Result], baselines: Sequence[Result]) -> str:

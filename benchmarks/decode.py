@@ -11,9 +11,10 @@ from transformers import AutoModelForCausalLM
 from benchmarks.arithmetic import share_of_peak
 from benchmarks.harness import Figures, Setting, race, run
 from ecqa.generation.decoding import decode_tokens
+from ecqa.generation.examples import Marker
 from ecqa.generation.generator import load_generator
 from ecqa.generation.settings import Sampling
-from ecqa.generation.templates import Marker, property_examples
+from ecqa.generation.templates import property_examples
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
 

@@ -19,7 +19,6 @@ from ecqa.data.splits import in_split
 from ecqa.generation.generator import Encoded, Generator, load_generator
 from ecqa.generation.loss import summed_loss
 from ecqa.generation.packing import count_labels, pack
-from ecqa.generation.settings import Recipe
 from ecqa.generation.templates import property_examples
 from ecqa.generation.tuning import fine_tune, tokens_in
 from ecqa.models.checkpoints import Checkpoint
@@ -44,7 +43,7 @@ def main(setting: Setting) -> Figures:
     def ours() -> Callable[[], Any]:
         generator = load_generator(_MODEL, device, training=True)
         generator.vocabulary = vocabulary
-        recipe = Recipe(**params.generator.model_dump(exclude={"model", "val_questions"}))
+        recipe = params.generator
         schedule = Schedule(
             epochs=1,
             batch_size=params.xgp.batch_size,

@@ -4,30 +4,25 @@ It reads the profile's joint ranker and gold vectors, and trains its own trees.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.comparing import run_on_profile
 from ecqa.data.splits import in_split
 from ecqa.data.tables import TUPLES
+from ecqa.models.device import find_device
 from ecqa.report.markdown import table
-from ecqa.retrieval.joint.candidates import Pool
+from ecqa.retrieval.encoder import encode_all, load_encoder
+from ecqa.retrieval.joint.boosting import boost, labels_of, train_reranker
+from ecqa.retrieval.joint.candidates import Index, Pool
 from ecqa.retrieval.joint.features import Column, ranker_features
-from ecqa.retrieval.joint.reranker import (
-    Boosting,
-    Pick,
-    boost,
-    chances_by,
-    labels_of,
-    pair_features,
-    picks_of,
-    train_reranker,
-)
+from ecqa.retrieval.joint.reranker import Pick, pair_features, picks_of
+from ecqa.retrieval.vectors import read_vectors
 from ecqa.scoring.matching import f1
 from ecqa.scoring.statistics import estimate, paired_p_value
-from stages.joint import find_pools
 from stages.params import Profile
-from stages.run import run
 from stages.train_reranker import held_out_pools
 
 Selector = Callable[[Pool], list[list[Pick]]]
@@ -35,7 +30,10 @@ Selector = Callable[[Pool], list[list[Pick]]]
 
 def main(params: Profile, folder: Path) -> None:
     val = in_split(TUPLES.read(folder / "tuples.parquet"), "val")
-    pools = list(find_pools(params, folder, val, "gold"))
+    device = find_device(params.precision)
+    encode = partial(encode_all, load_encoder(folder / "models" / "joint-ranker", device), device)
+    index = Index(*read_vectors(folder / "vectors" / "joint-gold"))
+    pools = list(index.pools(val, encode, params.joint.depth))
     rows, before = [], None
     for name, select in _steps(params, folder).items():
         picks = [choice for pool in pools for choice in select(pool)]
@@ -53,9 +51,9 @@ def main(params: Profile, folder: Path) -> None:
 
 
 def _steps(params: Profile, folder: Path) -> dict[str, Selector]:
-    pools, gold = held_out_pools(params, folder)
+    pools, gold = held_out_pools(folder, params.joint.depth)
     labels = [labels_of(pool, references) for pool, references in zip(pools, gold, strict=True)]
-    boosting = Boosting(**params.joint.reranker.model_dump())
+    boosting = params.joint.reranker
     by_rankers = boost(list(map(ranker_features, pools)), labels, boosting, params.seed)
     reranker = train_reranker(pools, gold, boosting, params.seed)
 
@@ -69,12 +67,12 @@ def _steps(params: Profile, folder: Path) -> dict[str, Selector]:
         return picks
 
     def alone(pool: Pool) -> Column:
-        return chances_by(reranker.alone, pair_features(pool))
+        return reranker.alone.chances(pair_features(pool))
 
     return {
         "the joint ranker, with top-k": lambda p: top_k(p, ranker_features(p)["cosine"]),
         "trees over both rankers' scores, length and negation": lambda p: top_k(
-            p, chances_by(by_rankers, ranker_features(p))
+            p, by_rankers.chances(ranker_features(p))
         ),
         "stem matching and word overlap": lambda p: top_k(p, alone(p)),
         "expected F1 in place of top-k": lambda p: picks_of(p, alone(p)),
@@ -94,4 +92,4 @@ def _exact_f1(
 
 
 if __name__ == "__main__":
-    run(main)
+    run_on_profile(main)

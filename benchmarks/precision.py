@@ -15,7 +15,7 @@ from ecqa.errors import InputError
 from ecqa.generation.decoding import decode
 from ecqa.generation.generator import load_generator
 from ecqa.generation.predictions import properties_table
-from ecqa.generation.settings import Recipe, Sampling
+from ecqa.generation.settings import Sampling
 from ecqa.generation.templates import property_examples
 from ecqa.generation.tuning import fine_tune
 from ecqa.models.checkpoints import Checkpoint
@@ -94,7 +94,7 @@ def _generate(
     params = setting.params
     train = property_examples(in_split(setting.tuples("train"), "train", _TRAIN_QUESTIONS))
     generator = load_generator(params.generator.model, device, training=True)
-    recipe = Recipe(**params.generator.model_dump(exclude={"model", "val_questions"}))
+    recipe = params.generator
     schedule = Schedule(
         epochs=1,
         batch_size=params.xgp.batch_size,

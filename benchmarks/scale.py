@@ -1,127 +1,87 @@
-"""The retrieval stages on a made-up corpus of the paper's size, and of ten times that."""
+"""Both searches on a made-up corpus of the paper's size, and of ten times that."""
 
-import os
-import shutil
+import json
+import resource
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from benchmarks.harness import Figures, Setting, run
-from ecqa.data.corpora import gold_corpus
-from ecqa.data.facts import read_facts
-from ecqa.data.files import OMCS_FILE
-from ecqa.data.sources import fetch
+from benchmarks.splicing import spliced
 from ecqa.data.splits import in_split
-from ecqa.data.tables import CORPUS, RANKINGS, TUPLES
-from ecqa.retrieval.vectors import BLOCK_ROWS, shard_path, write_vectors
+from ecqa.data.tables import CORPUS, TUPLES
+from ecqa.retrieval.bm25 import BM25
+from ecqa.retrieval.dense import search
+from ecqa.retrieval.queries import queries_of
+from ecqa.retrieval.ranking import rankings_table
+from ecqa.retrieval.vectors import (
+    BLOCK_ROWS,
+    Matrix,
+    read_matrices,
+    shard_path,
+    texts_at,
+    write_vectors,
+)
 
-_FACTS = 900_000
-# The official file is 210 MB, and has more rows in other languages than in English.
-_OTHER_ROWS = 1_150_000
-# The comparison of sizes needs no more, and all test questions would take ten times as long.
-_FEW_QUESTIONS = 200
-_ROOT = Path(__file__).parents[1]
+_SENTENCES, _QUESTIONS, _DEPTH, _DIMENSIONS = 950_000, 200, 50, 384
+# A process inherits its parent's peak of memory, so a small one starts it.
+_STARTER = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]))"
+_SEARCHER = "import sys; from benchmarks.scale import measure; measure(*sys.argv[1:])"
 
 
 def main(setting: Setting) -> Figures:
-    real = [
-        *gold_corpus(setting.questions, "corrected")["text"],
-        *read_facts(setting.data, "corrected")[0]["text"],
-    ]
+    figures = {}
     with tempfile.TemporaryDirectory() as scratch:
-        shutil.copy(_ROOT / "params.yaml", scratch)
-        folder = Path(scratch, "data", "cpu")
-        fetch(setting.data, folder / "raw")
-        _write_omcs(real, folder / "raw" / OMCS_FILE)
-        whole = {name: _measure(folder, name) for name in ("ingest", "match", "build_corpora")}
-        _write_random_vectors(folder, "queries", setting.params.ranker.dimensions)
-        silver, sizes, searches = folder / "corpora" / "silver.parquet", [], []
+        tuples = in_split(setting.tuples("test"), "test", _QUESTIONS)
+        TUPLES.write(tuples, Path(scratch, "tuples.parquet"))
+        for size in (setting.sized(_SENTENCES), 10 * setting.sized(_SENTENCES)):
+            _write_corpus(spliced(setting, size).sort(), Path(scratch))
+            for ranker in ("bm25", "dense"):
+                searcher = sys.executable, "-c", _SEARCHER, ranker, scratch
+                printed = subprocess.check_output([sys.executable, "-c", _STARTER, *searcher])
+                figures[f"{ranker}, {size} sentences"] = json.loads(printed)
+    candidates = {own.pop("candidates") for own in figures.values()}
+    return {"tuples": len(tuples), **figures, "agree": candidates == {_DEPTH * len(tuples)}}
 
-        def search() -> dict[str, Figures]:
-            return {name: _measure(folder, name, "silver") for name in ("rank_bm25", "rank_dense")}
 
-        _write_random_vectors(folder, "silver", setting.params.ranker.dimensions)
-        whole |= search()
-        tuples = in_split(TUPLES.read(folder / "tuples.parquet"), "test", _FEW_QUESTIONS)
-        TUPLES.write(tuples, folder / "tuples.parquet")
-        sizes.append(len(CORPUS.read(silver)))
-        searches.append(search())
-
-        sizes.append(10 * sizes[0])
-        CORPUS.write(pl.DataFrame({"text": _spliced(real, sizes[1])}).sort("text"), silver)
-        _write_random_vectors(folder, "silver", setting.params.ranker.dimensions)
-        searches.append(search())
-        rankings = [RANKINGS.read(path) for path in (folder / "rankings").iterdir()]
-    return {
-        "all_test_tuples": whole,
-        f"{len(tuples)}_tuples": dict(zip(sizes, searches, strict=True)),
-        "agree": all(
-            ranking["candidates"].list.len().to_list()
-            == [setting.params.retrieval.depth] * len(tuples)
-            for ranking in rankings
-        ),
+def measure(ranker: str, scratch: str) -> None:
+    start, tuples = time.perf_counter(), TUPLES.read(Path(scratch, "tuples.parquet"))
+    if ranker == "bm25":
+        texts = CORPUS.read(Path(scratch, "corpus.parquet"))["text"]
+        found = rankings_table(tuples, BM25(texts).rank(queries_of(tuples), _DEPTH), texts.gather)
+    else:
+        shards = Path(scratch, "vectors")
+        top = search(_random_vectors(len(tuples), 0), read_matrices(shards), _DEPTH)
+        found = rankings_table(tuples, top, partial(texts_at, shards))
+    used = resource.getrusage(resource.RUSAGE_SELF)
+    figures = {
+        "seconds": round(time.perf_counter() - start, 1),
+        "processor_seconds": round(used.ru_utime + used.ru_stime, 1),
+        "gib": round(used.ru_maxrss / (2**30 if sys.platform == "darwin" else 2**20), 2),
+        "candidates": found["candidates"].list.len().sum(),
     }
+    print(json.dumps(figures))
 
 
-def _measure(folder: Path, stage: str, *arguments: str) -> Figures:
-    """Run a stage as DVC does. A process inherits its parent's peak, so a small one starts it."""
-    starter = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-        "used = resource.getrusage(resource.RUSAGE_CHILDREN);"
-        "print(used.ru_maxrss, used.ru_utime + used.ru_stime, used.ru_inblock)"
-    )
-    command = [sys.executable, "-m", f"stages.{stage}", folder.name, *arguments]
-    start = time.perf_counter()
-    printed = subprocess.check_output(
-        [sys.executable, "-c", starter, *command],
-        cwd=folder.parents[1],
-        env={**os.environ, "PYTHONPATH": str(_ROOT)},
-    )
-    units_per_gib = 2**30 if sys.platform == "darwin" else 2**20
-    seconds = time.perf_counter() - start
-    peak, processor_seconds, blocks_read = map(float, printed.split())
-    return {
-        "seconds": round(seconds, 1),
-        "processor_seconds": round(processor_seconds, 1),
-        "gib": round(peak / units_per_gib, 2),
-        "gib_from_disk": round(blocks_read * 512 / 2**30, 1),
-    }
-
-
-def _spliced(real: Sequence[str], count: int) -> pl.Series:
-    """Each is the first half of one real sentence and the second half of another."""
-    words = [text.split() for text in real if len(text.split()) < 19]
-    heads = pl.Series([" ".join(w[: len(w) // 2 + 1]) for w in words])
-    tails = pl.Series([" ".join(w[len(w) // 2 :]) for w in words])
-    first, second = np.random.default_rng(0).integers(len(words), size=(2, count))
-    return heads.gather(first) + " " + tails.gather(second)
-
-
-def _write_omcs(real: Sequence[str], path: Path) -> None:
-    def rows() -> Iterator[str]:
-        for number, text in enumerate(_spliced(real, _FACTS + _OTHER_ROWS)):
-            language = "en" if number < _FACTS else "xx"
-            yield f"{number}\t{text}\t1\t2006-11-14 16:56:33.712321-05\t{language}\t27\t1\n"
-
-    with path.open("w", encoding="utf-8") as file:
-        file.write("id\ttext\tcreator_id\tcreated_on\tlanguage_id\tactivity_id\tscore\n")
-        file.writelines(rows())
-
-
-def _write_random_vectors(folder: Path, name: str, dimensions: int) -> None:
-    texts = CORPUS.read(folder / "corpora" / f"{name}.parquet")["text"]
-    chance = np.random.default_rng(len(texts))
+def _write_corpus(texts: pl.Series, folder: Path) -> None:
+    CORPUS.write(texts.to_frame("text"), folder / "corpus.parquet")
     for number, start in enumerate(range(0, len(texts), BLOCK_ROWS)):
         block = texts[start : start + BLOCK_ROWS].to_list()
-        vectors = chance.random((len(block), dimensions), np.float32) - 0.5
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        write_vectors([(block, vectors)], shard_path(folder / "vectors" / name, number))
+        vectors = _random_vectors(len(block), number + 1)
+        write_vectors([(block, vectors)], shard_path(folder / "vectors", number))
+
+
+def _random_vectors(count: int, seed: int) -> Matrix:
+    vectors: Matrix = np.random.default_rng(seed).random((count, _DIMENSIONS), np.float32)
+    vectors -= 0.5
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from sentence_transformers import CrossEncoder
 
 from benchmarks.harness import Figures, Setting, race, run
 from ecqa.data.corpora import silver_corpus
+from ecqa.models.hub import locate
 from ecqa.retrieval.bm25 import BM25
 from ecqa.retrieval.queries import queries_of
 from ecqa.scoring.meteor import Meteor
@@ -34,7 +35,8 @@ def main(setting: Setting) -> Figures:
         return work
 
     def peer_sts() -> NDArray[np.float64]:
-        return np.array(CrossEncoder(model).predict(pairs, batch_size=32))
+        source, pin = locate(model)
+        return np.array(CrossEncoder(source, revision=pin).predict(pairs, batch_size=32))
 
     def peer_meteor() -> NDArray[np.float64]:
         predicted, gold = ({n: [pair[side]] for n, pair in enumerate(pairs)} for side in (0, 1))

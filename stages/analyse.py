@@ -1,8 +1,5 @@
 """Describe the data set. No system reads this."""
 
-import json
-from pathlib import Path
-
 from ecqa.analysis.information import information
 from ecqa.analysis.overlaps import overlaps
 from ecqa.analysis.sizes import sizes
@@ -10,13 +7,13 @@ from ecqa.data.files import QUESTION_FILES
 from ecqa.data.lines import read_json_lines
 from ecqa.data.official import cose_in
 from ecqa.data.questions import read_questions
-from stages.params import Profile
-from stages.run import run
+from stages.records import write_record
+from stages.stage import Stage
 
 
-def main(params: Profile, folder: Path) -> None:
-    raw = folder / "raw"
-    published, _ = read_questions(raw, "released", params.data.split_seed)
+def main(stage: Stage) -> None:
+    raw = stage.folder / "raw"
+    published, _ = read_questions(raw, "released", stage.params.data.split_seed)
     questions, cose = published.unique("id").sort("id"), cose_in(raw)
     cqa_train = None
     if (path := raw / QUESTION_FILES[0]).exists():
@@ -26,8 +23,4 @@ def main(params: Profile, folder: Path) -> None:
         "information": information(questions, cose),
         "overlaps": overlaps(published, cqa_train),
     }
-    (folder / "analysis.json").write_text(json.dumps(analysis, indent=2) + "\n")
-
-
-if __name__ == "__main__":
-    run(main)
+    write_record(analysis, stage.folder / "analysis.json")

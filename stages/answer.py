@@ -1,32 +1,25 @@
-"""Answer the evaluated split's questions, from their text and choices alone."""
-
-from pathlib import Path
+"""Answer the evaluated questions, from their text and choices alone."""
 
 from ecqa.answering.answerer import load_answerer
-from ecqa.answering.answers import ANSWERERS
+from ecqa.answering.answers import ANSWERERS, WITH_FACTS
+from ecqa.answering.facts import Facts
 from ecqa.answering.lessons import asked_with
-from ecqa.data.splits import in_split
-from ecqa.data.tables import ANSWERS, QUESTIONS
+from ecqa.data.tables import ANSWERS, ASKED, CORPUS
 from ecqa.models.device import find_device
-from stages.answering import facts_for
-from stages.params import Profile
-from stages.run import run
+from stages.stage import Stage
 
 
-def main(params: Profile, folder: Path) -> None:
-    questions, device = QUESTIONS.read(folder / "questions.parquet"), find_device(params.precision)
-    rows = in_split(questions, params.eval.split).select("id", "labels", "question", "choices")
+def main(stage: Stage) -> None:
+    folder, device = stage.folder, find_device(stage.params.precision)
+    rows = ASKED.read(folder / "asked.parquet").select("id", "labels", "question", "choices").rows()
+    facts = Facts(CORPUS.read(folder / "examples" / "answerers" / "facts.parquet")["text"])
     answers = []
     for system in ANSWERERS:
-        facts = facts_for(system, questions, folder)
-        asked = [asked_with(question, choices, facts) for _, _, question, choices in rows.rows()]
+        consulted = facts if system == WITH_FACTS else None
+        asked = [asked_with(question, choices, consulted) for _, _, question, choices in rows]
         chosen = load_answerer(folder / "models" / system, device).answer(asked)
         answers += [
             {"system": system, "id": id_, "choice": labels[index]}
-            for (id_, labels, _, _), index in zip(rows.rows(), chosen, strict=True)
+            for (id_, labels, _, _), index in zip(rows, chosen, strict=True)
         ]
     ANSWERS.write(ANSWERS.of(answers), folder / "answers.parquet")
-
-
-if __name__ == "__main__":
-    run(main)

@@ -1,30 +1,22 @@
-"""Build the gold and silver corpora, and list the queries that search them."""
-
-from pathlib import Path
-
-import polars as pl
+"""Build the gold and silver corpora."""
 
 from ecqa.data.corpora import gold_corpus, silver_corpus
-from ecqa.data.splits import in_split
-from ecqa.data.tables import CORPUS, QUESTIONS, TUPLES
-from ecqa.retrieval.queries import queries_of
-from stages.params import Profile
-from stages.run import run
+from ecqa.data.subsets import disjoint
+from ecqa.data.tables import CORPUS, QUESTIONS
+from stages.stage import Stage
 
 
-def main(params: Profile, folder: Path) -> None:
-    questions = QUESTIONS.read(folder / "questions.parquet")
-    facts = CORPUS.read(folder / "facts.parquet")["text"]
-    protocol, split = params.data.protocol, params.eval.split
-    queries = queries_of(in_split(TUPLES.read(folder / "tuples.parquet"), split))
+def main(stage: Stage) -> None:
+    published = QUESTIONS.read(stage.folder / "questions.parquet")
+    facts = CORPUS.read(stage.folder / "facts.parquet")["text"]
+    protocol, split = stage.params.data.protocol, stage.params.eval.split
+    gold = gold_corpus(published, protocol)
     corpora = {
-        "gold": gold_corpus(questions, protocol),
-        "silver": silver_corpus(questions, facts, protocol, split),
-        "queries": pl.DataFrame({"text": sorted(set(queries))}),
+        "gold": gold,
+        "silver": silver_corpus(published, facts, protocol, split),
+        "joint-gold": gold,
+        # Only the paper's systems may find a question's own gold through the splits' overlap.
+        "joint-silver": silver_corpus(disjoint(published), facts, protocol, split),
     }
     for name, corpus in corpora.items():
-        CORPUS.write(corpus, folder / "corpora" / f"{name}.parquet")
-
-
-if __name__ == "__main__":
-    run(main)
+        CORPUS.write(corpus, stage.folder / "corpora" / f"{name}.parquet")

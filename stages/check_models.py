@@ -1,4 +1,4 @@
-"""Load every pretrained model once, so that a wrong name fails before any training."""
+"""Load every pretrained model once, so that one that cannot work fails before any training."""
 
 from pathlib import Path
 
@@ -8,37 +8,33 @@ from ecqa.generation.tuning import freeze_layers
 from ecqa.models.device import find_device
 from ecqa.retrieval.encoder import load_encoder, new_ranker
 from ecqa.retrieval.glove import read_glove
-from stages.checking import blaming, record_pass
-from stages.params import Profile
-from stages.run import run
+from stages.blaming import blaming
+from stages.stage import Stage
 
 
-def main(params: Profile, folder: Path) -> None:
-    device, ranker, vectors = find_device(), params.ranker, params.retrieval.air.vectors
-    with blaming(f"{folder.name}.ranker.model"):
-        new_ranker(ranker.model, ranker.dimensions, ranker.max_tokens, device, params.seed)
-    with blaming(f"{folder.name}.retrieval.air.vectors"):
-        if Path(vectors).is_file():
+def main(stage: Stage) -> None:
+    params, device = stage.params, find_device()
+    with blaming(stage, "ranker.model"):
+        new_ranker(params.ranker.model, 8, params.ranker.max_tokens, device, 0)
+    with blaming(stage, "retrieval.air.vectors"):
+        if Path(vectors := params.retrieval.air.vectors).is_file():
             read_glove(Path(vectors), ())
         else:
             load_encoder(vectors, device)
-    with blaming(f"{folder.name}.generator.model"):
-        generator = load_generator(params.generator.model, device)
-    with blaming(f"{folder.name}.generator.frozen_layers"):
-        freeze_layers(generator, params.generator.frozen_layers)
-    for limit in ("max_property_tokens", "max_free_flow_tokens"):
-        with blaming(f"{folder.name}.decoding.{limit}"):
-            generator.check_room(getattr(params.decoding, limit))
-    with blaming(f"{folder.name}.linker.generator.model"):
-        linker = load_generator(params.linker.generator.model, device)
-    with blaming(f"{folder.name}.linker.generator.frozen_layers"):
-        freeze_layers(linker, params.linker.generator.frozen_layers)
-    with blaming(f"{folder.name}.links.max_tokens"):
-        linker.check_room(params.links.max_tokens)
-    with blaming(f"{folder.name}.answerer.model"):
+    limits = {
+        "generator": {
+            "decoding.max_property_tokens": params.decoding.max_property_tokens,
+            "decoding.max_free_flow_tokens": params.decoding.max_free_flow_tokens,
+        },
+        "linker.generator": {"links.max_tokens": params.links.max_tokens},
+    }
+    for block, own in zip(limits, (params.generator, params.linker.generator), strict=True):
+        with blaming(stage, f"{block}.model"):
+            generator = load_generator(own.model, device)
+        with blaming(stage, f"{block}.frozen_layers"):
+            freeze_layers(generator, own.frozen_layers)
+        for name, tokens in limits[block].items():
+            with blaming(stage, name):
+                generator.check_room(tokens)
+    with blaming(stage, "answerer.model"):
         load_answerer(params.answerer.model, device)
-    record_pass(folder, "models")
-
-
-if __name__ == "__main__":
-    run(main)

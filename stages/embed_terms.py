@@ -1,28 +1,20 @@
-"""Give AIR a vector for each term of the corpora and the queries."""
+"""Give AIR a vector for each term of the corpora and the evaluated questions."""
 
-from pathlib import Path
+from itertools import chain
 
-from ecqa.data.tables import CORPUS
+from ecqa.data.tables import ASKED, CORPUS
 from ecqa.data.terms import terms_of
-from ecqa.retrieval.glove import read_glove
+from ecqa.data.tuples import asked_tuples
+from ecqa.retrieval.queries import queries_of
 from ecqa.retrieval.vectors import write_vectors
-from stages.params import Profile
-from stages.run import run
+from ecqa.retrieval.word_vectors import WordVectors
+from stages.stage import Stage
 
 
-def main(params: Profile, folder: Path) -> None:
-    corpora = [CORPUS.read(path)["text"] for path in (folder / "corpora").glob("*.parquet")]
-    terms = sorted({term for corpus in corpora for text in corpus for term in terms_of(text)})
-    source, destination = params.retrieval.air.vectors, folder / "vectors" / "terms.parquet"
-    if Path(source).is_file():
-        write_vectors([read_glove(Path(source), terms)], destination)
-    else:
-        from ecqa.models.device import find_device
-        from ecqa.retrieval.encoder import encode, load_encoder
-
-        device = find_device(params.precision)
-        write_vectors(encode(load_encoder(source, device), terms, device), destination)
-
-
-if __name__ == "__main__":
-    run(main)
+def main(stage: Stage) -> None:
+    params, folder = stage.params, stage.folder
+    queries = queries_of(asked_tuples(ASKED.read(folder / "asked.parquet"), params.data.protocol))
+    corpora = [CORPUS.read(folder / "corpora" / f"{n}.parquet")["text"] for n in ("gold", "silver")]
+    terms = {term for text in chain(queries, *corpora) for term in terms_of(text)}
+    vectors = WordVectors(params.retrieval.air.vectors, params.precision)
+    write_vectors(vectors.blocks(sorted(terms)), folder / "vectors" / "terms.parquet")

@@ -3,13 +3,10 @@
 from pathlib import Path
 
 from ecqa.data.sources import fetch
-from stages.params import Profile
-from stages.run import run
+from stages.blaming import blaming
+from stages.stage import Stage
 
 
-def main(params: Profile, folder: Path) -> None:
-    fetch(Path(params.data.source), folder / "raw")
-
-
-if __name__ == "__main__":
-    run(main)
+def main(stage: Stage) -> None:
+    with blaming(stage, "data.source"):
+        fetch(Path(stage.params.data.source), stage.folder / "raw")

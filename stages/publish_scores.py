@@ -1,69 +1,70 @@
-"""Put the scores into metrics/, with a record of how they were made, and show them."""
+"""Leave in metrics/ just the current systems' scores, with a record of the run, and show them."""
 
 import io
-import json
 import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import pooch
 from ruamel.yaml import YAML
 
-from ecqa.data.files import OMCS_FILE
-from ecqa.data.sources import read_addresses
-from ecqa.data.tables import CORPUS
 from ecqa.data.writing import write_whole
+from ecqa.digests import digest
 from ecqa.report.markdown import systems_table
-from stages.params import Profile
-from stages.run import run
+from ecqa.report.metrics_file import SCORE_KEYS, Systems, read_systems, write_systems
+from stages.publishing import metrics_folder
+from stages.records import read_record
+from stages.results import current_records
+from stages.stage import Stage
 
-_USERS_OF_OMCS = ("silver-", "xgp.", "xgf-ii.", "answer-facts.")
 _LIBRARIES = ("ecqa", "torch", "transformers", "sentence-transformers")
 
 
-def main(params: Profile, folder: Path) -> None:
-    destination = Path("metrics", folder.name, "val" if params.eval.split == "val" else "")
-    inputs = _checksums(folder / "raw")
-    official_omcs = read_addresses(Path("data/official.yaml"))[OMCS_FILE].sha256
-    facts = len(CORPUS.read(folder / "facts.parquet"))
+def main(stage: Stage) -> None:
+    folder, destination = stage.folder, metrics_folder(stage)
+    current = {name: record["scores"] for name, record in current_records(stage).items()}
+    files = {"run.yaml": _run(stage), "dataset.yaml": read_record(folder / "analysis.json")}
+    write_whole({destination / name: as_yaml(content) for name, content in files.items()})
+    write_systems(destination, current)
+    for split in (Path("metrics", folder.name), Path("metrics", folder.name, "val")):
+        write_systems(split, {name: {} for name in read_systems(split) if name not in current})
 
-    systems, left_out = {}, []
-    for path in sorted((folder / "scores").glob("*.json")):
-        if not (scores := json.loads(path.read_text())):
-            left_out.append(path.stem)
-            continue
-        if inputs.get(OMCS_FILE) != official_omcs and path.name.startswith(_USERS_OF_OMCS):
-            scores["stand_in"] = f"{facts} facts in place of the official OMCS file"
-        systems[path.stem] = scores
+    systems = {name: scores for name, scores in current.items() if scores}
+    _write_plots(systems, folder / "plots")
+    print(systems_table({name: s for name, s in systems.items() if "accuracy" not in s}))
+    if answerers := {name: s for name, s in systems.items() if "accuracy" in s}:
+        print(f"\n{systems_table(answerers, ['accuracy'], intervals=True)}")
+    if left_out := sorted(current.keys() - systems.keys()):
+        print(f"\nLeft out, as the data has no free-flow text: {', '.join(left_out)}")
 
+
+def _run(stage: Stage) -> dict[str, Any]:
     commit = subprocess.run(["git", "rev-parse", "HEAD"], capture_output=True, text=True).stdout
-    record = {
+    raw, dropped = stage.folder / "raw", sorted((stage.folder / "dropped").glob("*.json"))
+    inputs = sorted(filter(Path.is_file, raw.rglob("*")))
+    return {
         "commit": commit.strip(),
         "libraries": {name: version(name) for name in _LIBRARIES},
-        "input_sha256": inputs,
-        "dropped": {
-            reason: count
-            for path in sorted((folder / "dropped").glob("*.json"))
-            for reason, count in json.loads(path.read_text()).items()
-        },
-        "params": params.model_dump(),
+        "input_sha256": {path.relative_to(raw).as_posix(): digest(path) for path in inputs},
+        "dropped": {why: count for path in dropped for why, count in read_record(path).items()},
+        "params": stage.declared,
     }
-    files = {
-        f"{name}.json": json.dumps(scores, indent=2) + "\n" for name, scores in systems.items()
+
+
+def _write_plots(systems: Systems, folder: Path) -> None:
+    """A table of each metric, for `dvc plots`."""
+    lines = {
+        metric: [
+            f"{name}{' (stand-in facts)' if 'stand_in' in scores else ''},{scores[metric]}\n"
+            for name, scores in systems.items()
+            if metric in scores
+        ]
+        for metric in SCORE_KEYS
     }
-    files["run.yaml"] = as_yaml(record)
-    files["dataset.yaml"] = as_yaml(json.loads((folder / "analysis.json").read_text()))
-    write_whole({destination / name: text for name, text in files.items()})
-    print(systems_table({name: s for name, s in systems.items() if "accuracy" not in s}))
-    answerers = {name: s for name, s in systems.items() if "accuracy" in s}
-    print(f"\n{systems_table(answerers, ['accuracy'], intervals=True)}")
-    if left_out:
-        print(f"\nLeft out, as the data has no free-flow text: {', '.join(left_out)}")
-    # What remains of these came from other data.
-    for name in left_out:
-        (destination / f"{name}.json").unlink(missing_ok=True)
+    write_whole(
+        {folder / f"{m}.csv": "".join(["system,score\n", *own]) for m, own in lines.items() if own}
+    )
 
 
 def as_yaml(content: dict[str, Any]) -> str:
@@ -72,14 +73,3 @@ def as_yaml(content: dict[str, Any]) -> str:
     yaml.width = sys.maxsize
     yaml.dump(content, text)
     return text.getvalue()
-
-
-def _checksums(folder: Path) -> dict[str, str]:
-    return {
-        path.relative_to(folder).as_posix(): pooch.file_hash(path)
-        for path in sorted(filter(Path.is_file, folder.rglob("*")))
-    }
-
-
-if __name__ == "__main__":
-    run(main)

@@ -1,32 +1,50 @@
-"""The entry point that all stages share."""
+"""Call a stage's module, and turn what the user can mend into one line."""
 
 import errno
-import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
+from typing import NoReturn
 
 from ecqa.errors import InputError
-from stages import USUAL_GC_THRESHOLD
-from stages.params import load_profile
+from stages.code import check_unchanged
+from stages.plan import find_planned
+from stages.stage import Stage
 
 
-def run(stage: Callable[..., None]) -> None:
-    """Call a stage with the profile's parameters, its folder, and the remaining arguments."""
-    gc.set_threshold(*USUAL_GC_THRESHOLD)
-    profile, *arguments = sys.argv[1:]
+def run(arguments: Sequence[str]) -> NoReturn:
+    if len(arguments) < 2:
+        sys.exit("usage: python -m stages STAGE PROFILE ...")
     try:
-        stage(load_profile(profile), Path("data", profile), *arguments)
+        _call(arguments)
     except InputError as error:
         sys.exit(f"error: {error}")
+    except KeyboardInterrupt:
+        sys.exit("error: the stage was stopped")
     except Exception as error:
         # polars, pyarrow, safetensors and tokenizers each wrap this in an error of their own.
         if os.strerror(errno.ENOSPC) not in str(error):
             raise
-        where = getattr(error, "filename", None) or Path("data", profile)
+        where = getattr(error, "filename", None) or Path("data", arguments[1])
         sys.exit(f"error: {where}: the disk is full. Free some space, and run again")
     # Everything is written by now, and unloading torch would take over a second.
     sys.stdout.flush()
     sys.stderr.flush()
     os._exit(0)
+
+
+def _call(arguments: Sequence[str]) -> None:
+    name, profile, *others = arguments
+    if name == "fingerprint":
+        import_module("stages.fingerprint").main(profile)
+        return
+    planned = find_planned(arguments)
+    check_unchanged(planned)
+    stage = Stage.of(planned)
+    if "processes" in stage.declared and stage.params.processes > 1:
+        from stages.launching import share
+
+        share(stage.params.processes, arguments)
+    import_module(f"stages.{name}").main(stage, *others)

@@ -1,29 +1,76 @@
-"""Score one system on the evaluated split."""
+"""Score the predictions among the stage's deps."""
 
-import json
+from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
+import polars as pl
+
+from ecqa.data.splits import in_split
+from ecqa.data.subsets import some_questions
+from ecqa.data.tables import TUPLES
+from ecqa.report.browser import browsed_rows
+from ecqa.report.curves import f1_by_tau
 from ecqa.report.metrics_file import metrics_of
-from ecqa.scoring.metrics import load_metric
-from ecqa.scoring.results import evaluate
-from stages.params import Profile
-from stages.run import run
-from stages.scoring import read_system, settings_of
+from ecqa.scoring.catalogue import CATALOGUE, DEFAULT_TAU
+from ecqa.scoring.matched import Matched
+from ecqa.scoring.metrics import Metric, Settings, load_metric
+from ecqa.scoring.results import Result, evaluate
+from ecqa.scoring.stored import stored_system
+from stages.paragraphs import read_paragraphs
+from stages.publishing import publish, stand_in
+from stages.stage import Stage
+
+# Imported here, they stay in the warm interpreter for the next system.
+for entry in CATALOGUE.values():
+    import_module(entry.module)
 
 
-def main(params: Profile, folder: Path, name: str, scope: str = "all") -> None:
-    """A `scope` of "part" scores `controls.questions` of the split's questions."""
-    names: list[str] = list(params.score.metrics)
+def main(stage: Stage, name: str) -> None:
+    """`name` is a system's; or `controls`, for the minor ones, which get a part of the split."""
+    params, metrics, records = stage.params, _metrics(stage, name), {}
+    tuples = TUPLES.read(stage.folder / "tuples.parquet")
+    tuples = in_split(tuples, params.eval.split, params.eval.questions)
+    if name == "controls":
+        tuples = some_questions(tuples, params.controls.questions)
+    for path in _predictions(stage):
+        gold = tuples
+        if "explanation" in pl.read_parquet(path, n_rows=0, glob=False).columns:
+            paragraphs = read_paragraphs(stage.folder, path.stem)
+            gold = paragraphs.join(tuples, on=["split", "id"], how="semi", maintain_order="left")
+        record: dict[str, Any] = {"scores": {}}
+        if len(gold):
+            result = evaluate(stored_system(path, gold, tuples, params.data.protocol), metrics)
+            record["scores"] = metrics_of(result.summary()) | stand_in(stage, path.stem)
+            record |= {} if name == "controls" else _for_the_report(result, metrics)
+        records[path.stem] = record
+    publish(stage, records)
+
+
+def _metrics(stage: Stage, name: str) -> dict[str, Metric]:
+    score = stage.params.score
     if name.startswith("gold-"):
         # The gold corpus holds the references themselves, so no similarity is needed.
-        names = ["exact", *(metric for metric in names if metric == "novel")]
-    limit, scores = params.controls.questions if scope == "part" else None, {}
-    if system := read_system(params, folder, name, limit):
-        metrics = {metric: load_metric(metric, settings_of(params)) for metric in names}
-        scores = metrics_of(evaluate(system, metrics).summary())
-    (folder / "scores").mkdir(exist_ok=True)
-    (folder / "scores" / f"{name}.json").write_text(json.dumps(scores, indent=2) + "\n")
+        names, settings = ["exact", *(m for m in score.metrics if m == "novel")], Settings()
+    else:
+        names, settings = (
+            score.metrics,
+            Settings(score.tau, score.sts_model, stage.params.precision),
+        )
+    return {metric: load_metric(metric, settings) for metric in names}
 
 
-if __name__ == "__main__":
-    run(main)
+def _predictions(stage: Stage) -> list[Path]:
+    deps = map(Path, stage.planned.deps)
+    files = (file for dep in deps for file in (sorted(dep.iterdir()) if dep.is_dir() else [dep]))
+    return [file for file in files if file.parent.name in ("predictions", "controls")]
+
+
+def _for_the_report(result: Result, metrics: Mapping[str, Metric]) -> dict[str, Any]:
+    shown = next((name for name in DEFAULT_TAU if name in metrics), next(iter(metrics)))
+    system, metric = result.system, metrics[shown]
+    record: dict[str, Any] = {"browsed": browsed_rows(system, shown, result.row_scores[shown])}
+    if shown in DEFAULT_TAU and isinstance(metric, Matched) and not system.free_flow:
+        record["f1_by_tau"] = f1_by_tau(system, metric.similarity)
+    return record

@@ -2,33 +2,32 @@
 
 from pathlib import Path
 
-from ecqa.data.corpora import properties_of
-from ecqa.data.splits import in_split
-from ecqa.data.tables import QUESTIONS, TUPLES
-from ecqa.retrieval.joint.candidates import Pool
-from ecqa.retrieval.joint.reranker import Boosting, train_reranker
-from ecqa.retrieval.training import hold_out
-from stages.joint import find_pools
-from stages.params import Profile
-from stages.run import run
+import numpy as np
+import polars as pl
+
+from ecqa.retrieval.joint.boosting import train_reranker
+from ecqa.retrieval.joint.candidates import Index, Pool
+from ecqa.retrieval.vectors import read_vectors, vectors_by_text
+from stages.stage import Stage
 
 
-def main(params: Profile, folder: Path) -> None:
-    boosting = Boosting(**params.joint.reranker.model_dump())
-    reranker = train_reranker(*held_out_pools(params, folder), boosting, params.seed)
-    reranker.save(folder / "models" / "reranker")
+def main(stage: Stage) -> None:
+    joint = stage.params.joint
+    pools, gold = held_out_pools(stage.folder, joint.depth)
+    reranker = train_reranker(pools, gold, joint.reranker, stage.params.seed)
+    reranker.save(stage.folder / "models" / "reranker")
 
 
-def held_out_pools(params: Profile, folder: Path) -> tuple[list[Pool], list[list[list[str]]]]:
+def held_out_pools(folder: Path, depth: int) -> tuple[list[Pool], list[list[list[str]]]]:
     """The pools, and the references of their choices."""
-    train = in_split(TUPLES.read(folder / "tuples.parquet"), "train")
-    _, held = hold_out(train, params.joint.ranker.held_out, params.seed)
-    # Not even as a wrong candidate may a val or test annotation teach it anything.
-    questions = QUESTIONS.read(folder / "questions.parquet")
-    only = properties_of(questions, ["train"], params.data.protocol)
+    held, candidates = (
+        pl.read_parquet(folder / "examples" / "rankers" / f"{name}.parquet", glob=False)
+        for name in ("reranker", "candidates")
+    )
+    texts, vectors = read_vectors(folder / "vectors" / "joint-gold")
+    kept = texts.is_in(candidates["text"].to_list())
+    index = Index(texts.filter(kept), vectors[kept.to_numpy()])
+    vector_of = vectors_by_text(folder / "vectors" / "joint-held-out")
+    pools = index.pools(held, lambda asked: np.stack([vector_of[text] for text in asked]), depth)
     gold = held.group_by("id", maintain_order=True).agg("references")["references"].to_list()
-    return list(find_pools(params, folder, held, "gold", only)), gold
-
-
-if __name__ == "__main__":
-    run(main)
+    return list(pools), gold

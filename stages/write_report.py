@@ -1,85 +1,72 @@
 """Write the report: one HTML page, and its tables as Markdown."""
 
-import json
-from collections.abc import Sequence
-from pathlib import Path
-
 import polars as pl
-import pooch
 
-from ecqa.answering.answers import ANSWERERS
-from ecqa.data.files import SPLIT_FILES
-from ecqa.data.sources import read_addresses
 from ecqa.data.splits import in_split
-from ecqa.data.tables import QUESTIONS, RANKINGS, TUPLES
+from ecqa.data.tables import ASKED, RANKINGS, TUPLES
+from ecqa.data.writing import write_whole
+from ecqa.models.hub import locate
 from ecqa.report import plots
-from ecqa.report.browser import Scored, browser_data
-from ecqa.report.curves import f1_by_tau, recall_by_depth
-from ecqa.report.markdown import Systems, read_systems
+from ecqa.report.browser import browser_data
+from ecqa.report.curves import recall_by_depth
+from ecqa.report.metrics_file import Systems
 from ecqa.report.page import Report, Section
-from ecqa.report.tables import HEADLINE_SYSTEMS, Caveats, dataset_tables, result_tables
-from ecqa.scoring.catalogue import DEFAULT_TAU, METRICS
-from ecqa.scoring.metrics import load_metric, load_similarity
-from stages.params import Profile
-from stages.run import run
-from stages.scoring import read_system, settings_of
+from ecqa.report.tables import Caveats, dataset_tables, headline_systems, result_tables
+from ecqa.scoring.catalogue import METRICS
+from stages.publishing import Records
+from stages.records import read_record
+from stages.results import current_records, outputs_in
+from stages.stage import Stage
 
 
-def main(params: Profile, folder: Path) -> None:
-    split = params.eval.split
-    published = read_systems(Path("metrics", folder.name, "val" if split == "val" else ""))
-    browsed = [name for name in HEADLINE_SYSTEMS if name in published]
-    systems = {name: published[name] for name in browsed}
-    metric = next((name for name in DEFAULT_TAU if name in params.score.metrics), "rouge")
-    scored = [_scored(params, folder, name, metric) for name in browsed]
-    questions = in_split(QUESTIONS.read(folder / "questions.parquet"), split)
-    analysis = json.loads((folder / "analysis.json").read_text())
+def main(stage: Stage) -> None:
+    params, folder = stage.params, stage.folder
+    records = {name: own for name, own in current_records(stage).items() if own["scores"]}
+    published = {name: own["scores"] for name, own in records.items()}
+    headline = {name: records[name] for name in headline_systems(records)}
+    systems = {name: published[name] for name in headline}
+    questions, analysis = (
+        ASKED.read(folder / "asked.parquet"),
+        read_record(folder / "analysis.json"),
+    )
     about = {
         "profile": folder.name,
-        "split": f"{split}, {len(questions):,} questions",
+        "split": f"{params.eval.split}, {len(questions):,} questions",
         "protocol": params.data.protocol,
-        "ranker": params.ranker.model,
-        "generator": params.generator.model,
-        "linker": params.linker.generator.model,
+        "ranker": locate(params.ranker.model)[0],
+        "generator": locate(params.generator.model)[0],
+        "linker": locate(params.linker.generator.model)[0],
     }
+    caveats = _caveats(stage)
+    curves = [*_recalls(stage), *_thresholds(headline), *_losses(stage)]
     sections = [
-        Section("Results", result_tables(published, _caveats(params, folder))),
+        Section("Results", result_tables(published, caveats)),
         Section("Systems by metric", plots=_bars(systems)),
-        Section("Depth, τ and training", plots=_curves(params, folder, scored, metric)),
+        Section("Depth, τ and training", plots=curves),
         Section("The data", list(dataset_tables(analysis).values()), plots.dataset_plots(analysis)),
     ]
-    report = Report(about, sections, browser_data(questions, scored), _stand_ins(params, systems))
-    (folder / "report").mkdir(exist_ok=True)
-    (folder / "report" / "index.html").write_text(report.html(), "utf-8")
-    (folder / "report" / "tables.md").write_text(report.markdown(), "utf-8")
-    print(f"The report is {folder / 'report' / 'index.html'}")
+    browser = browser_data(questions, {name: own["browsed"] for name, own in headline.items()})
+    report = Report(about, sections, browser, _stand_ins(caveats, systems))
+    page = folder / "report" / "index.html"
+    write_whole({page: report.html(), page.with_name("tables.md"): report.markdown()})
+    print(f"The report is {page}")
 
 
-def _scored(params: Profile, folder: Path, name: str, metric: str) -> Scored:
-    """The scoring stages left each pair's similarity in the cache."""
-    system, metric = read_system(params, folder, name), "exact" if "gold-" in name else metric
-    assert system is not None, "a system that was left out is not published"
-    return Scored(system, metric, load_metric(metric, settings_of(params)).score(system))
-
-
-def _caveats(params: Profile, folder: Path) -> Caveats:
-    test_ids, reasons = folder / "raw" / SPLIT_FILES["test"], []
-    official = read_addresses(Path("data/official.yaml"))[SPLIT_FILES["test"]].sha256
-    if (
-        params.eval.split != "test"
-        or not test_ids.exists()
-        or pooch.file_hash(test_ids) != official
-    ):
+def _caveats(stage: Stage) -> Caveats:
+    params, reasons = stage.params, []
+    is_authors = read_record(stage.folder / "provenance.json")["authors_test_split"]
+    if params.eval.split != "test" or params.eval.questions or not is_authors:
         reasons.append("The paper's figures are on the authors' test split, and these may not be.")
     if params.data.protocol != "released":
         reasons.append(
             "The corrected protocol has more gold than the paper's, and no split overlap."
         )
-    return Caveats(reasons, params.score.sts_model, params.retrieval.air.vectors)
+    models = params.score.sts_model, params.retrieval.air.vectors
+    return Caveats(reasons, *(locate(model)[0] for model in models))
 
 
-def _stand_ins(params: Profile, systems: Systems) -> str:
-    notes = [f"{params.score.sts_model} stands in for the paper's STS-BERT."]
+def _stand_ins(caveats: Caveats, systems: Systems) -> str:
+    notes = [f"{caveats.sts_model} stands in for the paper's STS-BERT."]
     if marked := [name for name, scores in systems.items() if "stand_in" in scores]:
         notes.append(f"† {', '.join(marked)} had {systems[marked[0]]['stand_in']}.")
     return " ".join(notes)
@@ -98,38 +85,36 @@ def _bars(systems: Systems) -> list[plots.Plot]:
     ]
 
 
-def _curves(
-    params: Profile, folder: Path, scored: Sequence[Scored], metric: str
-) -> list[plots.Plot]:
-    tuples = in_split(TUPLES.read(folder / "tuples.parquet"), params.eval.split)
-    rankings = {
-        name: folder / "rankings" / f"{name}.parquet" for name in ("gold-dense", "gold-bm25")
-    }
+def _recalls(stage: Stage) -> list[plots.Plot]:
+    tuples = in_split(TUPLES.read(stage.folder / "tuples.parquet"), stage.params.eval.split)
     recalls = {
-        name: recall_by_depth(tuples.join(RANKINGS.read(path), on=["id", "choice"]))
-        for name, path in rankings.items()
+        path.stem: recall_by_depth(tuples.join(RANKINGS.read(path), on=["id", "choice"]))
+        for path in outputs_in(stage, "rankings")
+        if path.stem.startswith("gold-")
     }
-    similarity = load_similarity(metric, settings_of(params))
-    matched = [s.system for s in scored if s.metric == metric and not s.system.free_flow]
-    f1s = {system.name: f1_by_tau(system, similarity) for system in matched}
-    curves = {
-        path.parent.name: pl.read_csv(path) for path in sorted(folder.glob("curves/*/train.csv"))
-    }
-    losses = {
-        n: (c["step"].to_list(), c["loss"].rolling_mean(9, min_samples=1, center=True).to_list())
-        for n, c in curves.items()
-        if len(c)
-    }
-    rankers = {name: losses.pop(name) for name in ("ranker", "joint-ranker")}
-    answerers = {name: losses.pop(name) for name in ANSWERERS}
+    caption = "Gold properties found, by depth"
+    return [plots.lines(recalls, "depth", "recall, %", caption)] if recalls else []
+
+
+def _thresholds(records: Records) -> list[plots.Plot]:
+    if not (f1s := {name: own["f1_by_tau"] for name, own in records.items() if "f1_by_tau" in own}):
+        return []
+    metric = records[next(iter(f1s))]["browsed"]["metric"]
+    return [plots.lines(f1s, "τ", f"{metric} F1, %", "F1 against the threshold τ")]
+
+
+def _losses(stage: Stage) -> list[plots.Plot]:
+    units = {"ranker": "MNR loss", "answerer": "loss for a question"}
+    by_kind: dict[str, dict[str, plots.Line]] = {}
+    for model in outputs_in(stage, "models"):
+        path = stage.folder / "curves" / model.name / "train.csv"
+        if path.exists() and len(curve := pl.read_csv(path, glob=False)):
+            kind = next((k for k in units if k.removesuffix("er") in model.name), "generator")
+            smooth = curve["loss"].rolling_mean(9, min_samples=1, center=True)
+            by_kind.setdefault(kind, {})[model.name] = curve["step"].to_list(), smooth.to_list()
     return [
-        plots.lines(recalls, "depth", "recall, %", "Gold properties found, by depth"),
-        plots.lines(f1s, "τ", f"{metric} F1, %", "F1 against the threshold τ"),
-        plots.lines(rankers, "step", "MNR loss", "Training the rankers, smoothed"),
-        plots.lines(losses, "step", "loss for a token", "Training the generators, smoothed"),
-        plots.lines(answerers, "step", "loss for a question", "Training the answerers, smoothed"),
+        plots.lines(
+            own, "step", units.get(kind, "loss for a token"), f"Training the {kind}s, smoothed"
+        )
+        for kind, own in by_kind.items()
     ]
-
-
-if __name__ == "__main__":
-    run(main)

@@ -11,6 +11,10 @@ from ecqa.scoring.java import find_java
 
 ROOT = Path(__file__).parents[1]
 
+# Each worker has one core, on which two threads would wait for each other.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ["OMP_NUM_THREADS"] = "1"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-from ecqa.answering.lessons import Asked, Lesson
+from ecqa.answering.examples import Asked, Lesson
 from ecqa.models import processes
 from ecqa.models.batching import batches_by_length
 from ecqa.models.checkpoints import Checkpoint

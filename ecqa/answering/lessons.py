@@ -1,32 +1,20 @@
-"""What an answerer is asked, and what it learns from."""
+"""Turn questions, and their explanations, into what an answerer is asked."""
 
 import re
-from dataclasses import dataclass
 
 import polars as pl
 
+from ecqa.answering.examples import Asked, Lesson
 from ecqa.answering.facts import Facts
-from ecqa.data.clauses import clauses_of, is_negated
+from ecqa.data.clauses import clauses_of
+from ecqa.data.negation import is_negated
 from ecqa.data.text import clean
-
-
-@dataclass(frozen=True)
-class Asked:
-    """It has no answer key, so that no prediction can depend on one."""
-
-    question: str
-    # Each choice's text, followed by its fact if it has one.
-    choices: tuple[str, ...]
-
-
-# A question, and the index of its answer.
-Lesson = tuple[Asked, int]
 
 
 def asked_with(
     question: str, choices: list[str], facts: Facts | None, unseen: frozenset[str] = frozenset()
 ) -> Asked:
-    found = [facts.about(choice, question, unseen) if facts else "" for choice in choices]
+    found = facts.about(choices, question, unseen) if facts else [""] * len(choices)
     pairs = zip(choices, found, strict=True)
     return Asked(question, tuple(f"{choice}: {fact}" if fact else choice for choice, fact in pairs))
 

@@ -18,6 +18,7 @@ _PARTS = (
     ".dvc/config",
     ".dvc/.gitignore",
     ".dvcignore",
+    ".gitattributes",
     ".gitignore",
 )
 

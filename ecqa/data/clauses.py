@@ -8,10 +8,6 @@ import polars as pl
 from ecqa.data.text import clean
 
 _BREAK = re.compile(r"\.\s|;")
-_NEGATION = re.compile(
-    r"\b(?:no|not|never|cannot|nothing|none|neither|nor|\w+n't"
-    r"|(?:ca|wo|do|does|did|is|are|was|would|could|should)nt)\b"
-)
 
 
 def clauses_of(annotations: Iterable[str]) -> list[str]:
@@ -22,7 +18,3 @@ def clauses_of(annotations: Iterable[str]) -> list[str]:
 def all_clauses(questions: pl.DataFrame) -> list[str]:
     annotations = questions.select(pl.concat_list("positives", "negatives")).to_series()
     return clauses_of(annotations.explode().drop_nulls())
-
-
-def is_negated(text: str) -> bool:
-    return bool(_NEGATION.search(text))

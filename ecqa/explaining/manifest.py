@@ -1,12 +1,14 @@
-"""What a profile's trained systems need besides their files: the settings that they ran with."""
+"""What a profile's folder says of its systems: their steps, and each step's settings."""
 
+import json
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
-from ecqa.data.text import Protocol
 from ecqa.errors import InputError
+from ecqa.explaining.format_1 import migrated
+from ecqa.models.settings import LEFT_OUT
 
 MANIFEST_FILE = "explainer.json"
 # The most trained first.
@@ -17,46 +19,60 @@ _ADVICE = (
 )
 
 
-class Linking(BaseModel):
-    batch_size: int
-    max_tokens: int
-    right_support: float
-    wrong_support: float
+class StoredStep(BaseModel):
+    # In `ecqa.systems`.
+    module: str
+    is_system: bool = True
+    # The earlier steps whose tables it is given.
+    reads: list[str] = []
+    # The files that it loads, within the folder.
+    needs: list[str] = []
+    params: dict[str, Any]
 
 
 class Manifest(BaseModel):
-    format: Literal[1] = 1
-    protocol: Protocol
-    precision: Literal["auto", "fp32"]
-    # The systems, with each kind's default first.
-    properties: list[str]
-    free_flow: list[str]
-    facts_source: str
-    depth: int
-    right_k: int
-    wrong_k: int
-    air_vectors: str
-    air_coverage: float
-    air_max_picks: int
-    joint_depth: int
-    seed: int
-    top_k: int
-    top_p: float
-    temperature: float
-    batch_size: int
-    max_property_tokens: int
-    max_free_flow_tokens: int
-    linking: Linking
+    format: Literal[2] = 2
+    steps: dict[str, StoredStep]
+    # What to call the fact corpus, in place of the names of its files.
+    facts_source: str | None = None
+
+    def trained(self, folder: Path) -> list[str]:
+        """The systems that have all their files. A control explains nothing."""
+
+        def is_ready(step: StoredStep) -> bool:
+            paths = [folder / path for path in step.needs]
+            whole = all(path.exists() and not (path / LEFT_OUT).exists() for path in paths)
+            return whole and all(is_ready(self.steps[name]) for name in step.reads)
+
+        return [
+            name
+            for name, step in self.steps.items()
+            if step.is_system and not name.startswith("control-") and is_ready(step)
+        ]
 
 
 def find_models(folder: Path | None) -> tuple[Path, Manifest]:
-    folders = [folder] if folder else list(map(Path, _USUAL_FOLDERS))
+    """Of the usual folders, the first with a trained model; or else with any system at all."""
+    folders, usable = [folder] if folder else list(map(Path, _USUAL_FOLDERS)), []
     for candidate in folders:
         if (path := candidate / MANIFEST_FILE).is_file():
-            try:
-                return candidate, Manifest.model_validate_json(path.read_bytes())
-            except ValidationError as error:
-                fault = error.errors()[0]
-                where = ": ".join(map(str, (path, *fault["loc"])))
-                raise InputError(f"{where}: {fault['msg']}. {_ADVICE}") from None
-    raise InputError(f"no trained models in {', '.join(map(str, folders))}. {_ADVICE}")
+            manifest = _read(path)
+            needs = [n for name in manifest.trained(candidate) for n in manifest.steps[name].needs]
+            if any(need.startswith("models/") for need in needs):
+                return candidate, manifest
+            usable += [(candidate, manifest)] if manifest.trained(candidate) else []
+    if not usable:
+        raise InputError(f"no trained models in {', '.join(map(str, folders))}. {_ADVICE}")
+    return usable[0]
+
+
+def _read(path: Path) -> Manifest:
+    try:
+        stored = json.loads(path.read_bytes())
+        return Manifest.model_validate(migrated(stored) if stored["format"] == 1 else stored)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        problem = ": ".join(map(str, (*fault["loc"], fault["msg"])))
+    except (ValueError, LookupError, TypeError) as error:
+        problem = f"it is damaged ({error})"
+    raise InputError(f"{path}: {problem}. {_ADVICE}")

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import torch
 
 from ecqa.generation.continuation import Continuation
+from ecqa.generation.examples import Example, Marker
 from ecqa.generation.model import Encoded, Generator
 from ecqa.generation.sampling import sample
 from ecqa.generation.settings import Sampling
-from ecqa.generation.templates import Example, Marker
 from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.progress import notify, track

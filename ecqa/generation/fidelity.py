@@ -9,10 +9,10 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from ecqa.generation.continuation import Continuation
+from ecqa.generation.examples import Example, Marker
 from ecqa.generation.masks import has_window
 from ecqa.generation.model import Encoded, Generator
 from ecqa.generation.packing import collate, pack
-from ecqa.generation.templates import Example, Marker
 from ecqa.models.pretrained import require_agreement
 
 # Two share an opening, and the lengths differ, so that there is packing and there is padding.

@@ -7,10 +7,10 @@ from typing import Any
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from ecqa.generation.examples import Marker
 from ecqa.generation.fidelity import require_fidelity
 from ecqa.generation.masks import require_maskable
 from ecqa.generation.model import VOCABULARY_FILE, Encoded, Generator
-from ecqa.generation.templates import Marker
 from ecqa.models.device import Device
 from ecqa.models.hub import find_file
 from ecqa.models.pretrained import opening, supporting

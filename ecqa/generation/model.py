@@ -13,8 +13,8 @@ from torch.nn import functional
 from transformers import Cache
 
 from ecqa.errors import InputError
+from ecqa.generation.examples import Example, Marker
 from ecqa.generation.masks import masks_for
-from ecqa.generation.templates import Example, Marker
 from ecqa.models.device import Device
 from ecqa.progress import notify
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from ecqa.data.tables import EXPLANATIONS, PROPERTIES
 from ecqa.data.text import clean, clean_free_flow
-from ecqa.generation.templates import Example
+from ecqa.generation.examples import Example
 
 Decoded = Iterable[tuple[int, Example, list[str]]]
 

@@ -28,3 +28,8 @@ class Sampling(Block):
 
 def greedy(batch_size: int) -> Sampling:
     return Sampling(top_k=1, top_p=1, temperature=1, batch_size=batch_size)
+
+
+class Links(Block):
+    batch_size: PositiveInt
+    max_tokens: PositiveInt

@@ -1,33 +1,11 @@
 """What each generator reads and writes, in the authors' released wording."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from enum import Enum
 from typing import Any
 
 import polars as pl
 
-
-class Marker(Enum):
-    """Structure is never spelled in text, so no text can pass for it."""
-
-    BOS = "<BOS>"
-    EOS = "<EOS>"
-    BOP = "<BOP>"
-    EOP = "<EOP>"
-
-
-Pieces = tuple[str | Marker, ...]
-
-
-@dataclass(frozen=True)
-class Example:
-    """A sequence in three parts. Neighbours with the same `opening` can share its tokens."""
-
-    key: tuple[str, ...]
-    opening: Pieces
-    prompt: Pieces
-    target: Pieces
+from ecqa.generation.examples import Example, Marker
 
 
 def sentence_examples(sentences: Iterable[str]) -> list[Example]:
@@ -36,12 +14,12 @@ def sentence_examples(sentences: Iterable[str]) -> list[Example]:
 
 
 def property_examples(tuples: pl.DataFrame) -> list[Example]:
-    """XGP: one example for each tuple."""
+    """XGP: one example for each tuple. Without references, they are prompts alone."""
     examples = []
     for row in tuples.iter_rows(named=True):
         negation = "" if row["correct"] else " not"
         properties: list[str | Marker] = []
-        for text in row["references"]:
+        for text in row.get("references", ()):
             properties += [Marker.BOP, f" {text}", Marker.EOP]
         examples.append(
             Example(
@@ -63,7 +41,7 @@ def free_flow_examples(
             key=(row["id"],),
             opening=(),
             prompt=(Marker.BOS, _facts(properties[row["id"]] if properties else []) + _asked(row)),
-            target=(f" {row['reference']}", Marker.EOS),
+            target=(f" {row.get('reference', '')}", Marker.EOS),
         )
         for row in free_flow.iter_rows(named=True)
     ]

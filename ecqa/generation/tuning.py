@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import torch
 
 from ecqa.errors import InputError
+from ecqa.generation.examples import Example
 from ecqa.generation.loss import summed_loss
 from ecqa.generation.model import Encoded, Generator
 from ecqa.generation.packing import batches_of, count_labels, pack
 from ecqa.generation.settings import Recipe
-from ecqa.generation.templates import Example
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.settings import Schedule
 from ecqa.models.training import History, fit, set_dropout

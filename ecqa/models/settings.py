@@ -7,6 +7,8 @@ from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 from ecqa.settings import Block
 
 Precision = Literal["auto", "fp32"]
+# The file that stands in a model's folder where there was nothing to train it on.
+LEFT_OUT = "left-out"
 
 
 class Schedule(Block):

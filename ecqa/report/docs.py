@@ -8,10 +8,10 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from ecqa.answering.answers import ANSWERERS
-from ecqa.report.markdown import Systems, label, read_systems, stand_in_notes, systems_table, table
-from ecqa.report.metrics_file import metrics_of
+from ecqa.report.markdown import label, stand_in_notes, systems_table, table, with_margin
+from ecqa.report.metrics_file import Systems, metrics_of, read_systems
 from ecqa.report.paper import AUTHORS_NAMES, PAPER
-from ecqa.report.tables import HEADLINE_SYSTEMS, dataset_tables
+from ecqa.report.tables import dataset_tables, headline_systems
 from ecqa.scoring.catalogue import METRICS
 
 _SLOT = re.compile(r"(<!-- table: (\S+) -->\n).*?(<!-- end -->)", re.DOTALL)
@@ -34,7 +34,7 @@ def _tables(folder: Path) -> dict[str, str]:
         for file in read_systems(folder / "authors").values()
         for system in file["systems"]
     }
-    main = _only(cpu, *HEADLINE_SYSTEMS)
+    main = _only(cpu, *headline_systems(cpu))
     gold = {name: scores for name, scores in main.items() if "exact" in scores}
     properties = {name: s for name, s in main.items() if "right" in s and name not in gold}
     free_flow = {name: scores for name, scores in main.items() if "right" not in scores}
@@ -73,7 +73,7 @@ def _versus(runs: Systems, cpu: Systems) -> str:
 def _tested(score: Mapping[str, Any]) -> str:
     if "paired" in score:
         return f"{score['value']:.1f} ({score['paired']['p_value']:g})"
-    return f"{score['value']:.1f} ±{(score['high'] - score['low']) / 2:.1f}"
+    return with_margin(score["value"], score["low"], score["high"])
 
 
 def _answers(systems: Systems) -> str:

@@ -1,17 +1,10 @@
 """Markdown tables of the files in metrics/."""
 
-import json
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
+from ecqa.report.metrics_file import Systems
 from ecqa.scoring.catalogue import METRICS
-
-Systems = Mapping[str, Mapping[str, Any]]
-
-
-def read_systems(folder: Path) -> Systems:
-    return {path.stem: json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))}
 
 
 def systems_table(
@@ -29,12 +22,16 @@ def systems_table(
             return ""
         text = f"{scores[metric]:.1f}"
         if intervals:
-            text += f" ±{(scores['high'][metric] - scores['low'][metric]) / 2:.1f}"
+            text = with_margin(scores[metric], scores["low"][metric], scores["high"][metric])
         printed = (paper or {}).get(name, {}).get(metric)
         return text if printed is None else f"{text} [{printed}]"
 
     rows = [[label(name, systems[name]), *(cell(name, m) for m in metrics)] for name in systems]
     return table(["system", *metrics], rows) + stand_in_notes(systems)
+
+
+def with_margin(value: float, low: float, high: float) -> str:
+    return f"{value:.1f} ±{(high - low) / 2:.1f}"
 
 
 def label(name: str, scores: Mapping[str, Any]) -> str:

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ecqa.report.curves import Line
-from ecqa.report.markdown import Systems
+from ecqa.report.metrics_file import Systems
 
 _COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
 _STYLE: dict[Any, Any] = {

@@ -1,25 +1,17 @@
 """The report's tables, as text that HTML and Markdown both show."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ecqa.answering.answers import ANSWERERS
 from ecqa.report import paper
-from ecqa.report.markdown import Systems, table
-from ecqa.scoring.catalogue import DEFAULT_TAU, METRICS
+from ecqa.report.markdown import table
+from ecqa.report.metrics_file import Systems
+from ecqa.scoring.catalogue import METRICS
 
-HEADLINE_SYSTEMS = (
-    "gold-joint",
-    "xgp-linked",
-    "xgf-linked",
-    "silver-joint",
-    *paper.PAPER,
-    "control-echo",
-    "control-echo-free-flow",
-)
-
-_RETRIEVERS = ("bm25-air", "bm25-topk", "dense-air", "dense-topk", "joint")
+_FAMILIES = "gold-", "xgp", "xgf", "silver-"
+_ECHOES = "control-echo", "control-echo-free-flow"
 _ROUGE_NOTE = (
     "The paper's ROUGE is too low: its code gives 0 when the reference is the longer text."
 )
@@ -45,19 +37,31 @@ class Caveats:
     air_vectors: str
 
 
+def headline_systems(names: Collection[str]) -> list[str]:
+    """Those that explain, by family and with the paper's last, and then the echoes."""
+    minor = "control-", "answer-"
+    ours = [name for name in names if name not in paper.PAPER and not name.startswith(minor)]
+    ours.sort(key=lambda name: ([*map(name.startswith, _FAMILIES), True].index(True), name))
+    return [*ours, *(name for name in (*paper.PAPER, *_ECHOES) if name in names)]
+
+
 def result_tables(systems: Systems, caveats: Caveats) -> list[Table]:
-    gold, silver = ([f"{corpus}-{name}" for name in _RETRIEVERS] for corpus in ("gold", "silver"))
-    xgp, xgf = ["xgp-w", "xgp", "xgp-linked"], ["xgf-i", "xgf-ii", "xgf-linked"]
+    explaining = [name for name in headline_systems(systems) if name not in _ECHOES]
+    # Here the paper's come first, as in its tables.
+    explaining.sort(key=lambda name: name not in paper.PAPER)
+    gold, xgp, xgf, silver = ([n for n in explaining if n.startswith(f)] for f in _FAMILIES)
+    others = [name for name in explaining if not name.startswith(_FAMILIES)]
     headline = ["sts", "spice", "novel"]
     controls = [name for name in systems if name.startswith("control-")]
     controls.sort(key=lambda name: name.endswith("-free-flow"))
-    every = [*DEFAULT_TAU, "novel"]
+    every = [metric for metric in METRICS if metric != "exact"]
     layouts = {
         "Retrieval, F1 (Table 8)": (gold + silver, ["exact", *headline]),
         "Generated properties, F1 (Table 9)": (["silver-dense-topk", *xgp], headline),
         "Free-flow explanations, similarity (Table 10)": (xgf, headline),
         "Properties on every metric, F1 (Table 17)": (silver + xgp, every),
         "Free-flow explanations on every metric (Table 18)": (xgf, every),
+        "Other systems": (others, METRICS),
         "Controls: systems that explain nothing": (controls, METRICS),
         "Answering, with and without explanations": (list(ANSWERERS), ["accuracy"]),
     }

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ecqa.data.clauses import is_negated
+from ecqa.data.negation import is_negated
 from ecqa.data.stems import stem
 from ecqa.data.terms import terms_of
 

@@ -9,7 +9,6 @@ import polars as pl
 import torch
 from sentence_transformers import SentenceTransformer
 
-from ecqa.data.splits import shuffled
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
 from ecqa.models.settings import Schedule
@@ -63,13 +62,6 @@ def train_ranker(
         seed,
         checkpoint,
     )
-
-
-def hold_out(tuples: pl.DataFrame, share: float, seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The questions that a ranker trains on, and those that it leaves for a reranker."""
-    ids = shuffled(tuples["id"], seed)
-    held = pl.col("id").is_in(ids[: max(1, int(share * len(ids)))])
-    return tuples.filter(~held) if len(ids) > 1 else tuples, tuples.filter(held)
 
 
 def pairs_by_query(tuples: pl.DataFrame) -> list[list[Pair]]:

@@ -1,14 +1,18 @@
 """Results kept on disk, so that no text is parsed and no pair is scored twice."""
 
 import hashlib
+import inspect
 import json
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ecqa.errors import InputError
+from ecqa.fingerprints import Fingerprints
 from ecqa.locations import cache_folder
 from ecqa.progress import track
 
@@ -25,12 +29,17 @@ def cached(
 ) -> dict[Item, Result]:
     """The result for each distinct item. `compute` gets those that the cache lacks, if any.
 
+    A result is known by the signature, and by the code and libraries behind `compute`.
     SQLite's transactions let several runs share the file, and any of them be killed.
     """
     path = cache_folder() / "scores.sqlite"
-    keys = {item: _key(signature, item) for item in items}
+    version = f"{signature} {_code(inspect.getfile(compute))}"
+    keys = {item: _key(version, item) for item in items}
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{path.parent}: {error.strerror}; set ECQA_CACHE to another") from None
+    try:
         with closing(sqlite3.connect(path, timeout=600)) as database:
             results = _look_up(database, keys)
             if missing := sorted(keys.keys() - results.keys()):
@@ -38,8 +47,16 @@ def cached(
                 computed = track(compute(missing), label, len(missing))
                 results |= _store(database, keys, computed)
     except sqlite3.Error as error:
-        raise InputError(f"{path}: {error}; delete the file, or set ECQA_CACHE") from None
+        raise InputError(
+            f"{path}: {error}; set ECQA_CACHE to a folder that can be written, or if the file is "
+            "damaged, delete it"
+        ) from None
     return results
+
+
+@cache
+def _code(file: str) -> str:
+    return hashlib.sha256("\n".join(Fingerprints().of([Path(file)])).encode()).hexdigest()
 
 
 def _key(signature: str, item: object) -> bytes:

@@ -1,6 +1,5 @@
 """Controls: systems that explain nothing, to show which metrics can be fooled."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -8,6 +7,7 @@ from typing import Any
 
 import polars as pl
 
+from ecqa.data.negation import flip_negation
 from ecqa.data.splits import shuffled
 from ecqa.data.tables import EXPLANATIONS, PROPERTIES
 from ecqa.data.terms import terms_of
@@ -16,13 +16,6 @@ from ecqa.scoring.novel_terms import added_terms, weight
 Tuple = Mapping[str, Any]
 
 _LISTED_WORDS = 10
-_AUXILIARY = re.compile(
-    r"\b(?:is|are|was|were|can|could|will|would|may|might|must|should|do|does|did)\b"
-)
-_NEGATION = re.compile(
-    r"\b(?:not|never|no) |\b(ca|wo)n'?t\b|\b(can)not\b"
-    r"|\b(is|are|was|were|could|would|should|do|does|did|has|have)n'?t\b"
-)
 
 
 def property_controls(tuples: pl.DataFrame, train: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -84,20 +77,6 @@ def common_words(train: pl.DataFrame) -> str:
     ranked = sorted(counts, key=lambda word: (-counts[word], word))
     counted = [word for word in ranked if any(map(weight, added_terms(word, ())))]
     return " ".join(dict.fromkeys(ranked[:_LISTED_WORDS] + counted[:_LISTED_WORDS]))
-
-
-def flip_negation(text: str) -> str:
-    """Remove the first negation, or else add one."""
-
-    def affirm(negation: re.Match[str]) -> str:
-        verb = next(filter(None, negation.groups()), "")
-        return {"ca": "can", "wo": "will"}.get(verb, verb)
-
-    if _NEGATION.search(text):
-        return _NEGATION.sub(affirm, text, count=1)
-    if _AUXILIARY.search(text):
-        return _AUXILIARY.sub(r"\g<0> not", text, count=1)
-    return f"it is not true that {text}"
 
 
 def _is_or_is_not(row: Tuple) -> str:

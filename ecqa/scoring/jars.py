@@ -3,14 +3,15 @@
 import shutil
 import subprocess
 import tempfile
-from importlib.metadata import distribution
 from pathlib import Path
+
+import pycocoevalcap
 
 from ecqa.errors import InputError
 from ecqa.locations import cache_folder
 from ecqa.progress import notify
 
-_PACKAGE = Path(str(distribution("pycocoevalcap").locate_file("pycocoevalcap")))
+_PACKAGE = Path(next(iter(pycocoevalcap.__path__)))
 METEOR_JAR = _PACKAGE / "meteor" / "meteor-1.5.jar"
 SPICE_JAR = _PACKAGE / "spice" / "spice-1.0.jar"
 
@@ -39,9 +40,13 @@ def _download(coordinates: str, destination: Path) -> None:
             f"`apt install maven`), or put {coordinates} at {destination}"
         )
     notify(f"Downloading {coordinates}")
-    destination.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        destination.parent.mkdir(parents=True, exist_ok=True)
+        scratch_folder = tempfile.TemporaryDirectory(dir=destination.parent)
+    except OSError as error:
+        raise InputError(f"{destination.parent}: {error.strerror}; set ECQA_CACHE") from None
     # The jar takes its name only when it is whole.
-    with tempfile.TemporaryDirectory(dir=destination.parent) as scratch:
+    with scratch_folder as scratch:
         command = [maven, "--batch-mode", "--quiet", "--strict-checksums", "dependency:copy"]
         command += [f"-Dartifact={coordinates}", "-DoutputDirectory=."]
         done = subprocess.run(command, cwd=scratch, capture_output=True, text=True)

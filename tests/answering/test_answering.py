@@ -1,8 +1,9 @@
 import pytest
 
 from ecqa.answering.answerer import load_answerer, train_answerer
+from ecqa.answering.examples import Asked
 from ecqa.answering.facts import Facts
-from ecqa.answering.lessons import Asked, asked_with, explanation_lessons, question_lessons
+from ecqa.answering.lessons import asked_with, explanation_lessons, question_lessons
 from ecqa.data.tables import QUESTIONS
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
@@ -38,7 +39,7 @@ def model(tmp_path_factory):
     [("Lake", FACTS[1]), ("dry lake", FACTS[3]), ("dry sea", ""), ("moon", ""), ("the", "")],
 )
 def test_a_fact_names_the_whole_choice_and_is_nearest_the_question(choice, fact):
-    assert Facts(FACTS).about(choice, "Where do fish swim?") == fact
+    assert Facts(FACTS).about([choice], "Where do fish swim?") == [fact]
 
 
 def test_a_train_question_never_gets_its_own_properties():

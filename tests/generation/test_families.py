@@ -9,11 +9,12 @@ from transformers import AutoModelForCausalLM
 
 from ecqa.errors import InputError
 from ecqa.generation.decoding import decode_tokens
+from ecqa.generation.examples import Example, Marker
 from ecqa.generation.generator import load_generator
 from ecqa.generation.loss import summed_loss
 from ecqa.generation.packing import count_labels, pack
 from ecqa.generation.settings import greedy
-from ecqa.generation.templates import Example, Marker, sentence_examples
+from ecqa.generation.templates import sentence_examples
 from ecqa.models.device import find_device
 from tests.models import tiny
 

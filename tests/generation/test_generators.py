@@ -8,18 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ecqa.generation.decoding import decode, decode_tokens
+from ecqa.generation.examples import Example, Marker
 from ecqa.generation.generator import load_generator
 from ecqa.generation.loss import summed_loss
 from ecqa.generation.packing import batches_of, pack
 from ecqa.generation.predictions import properties_table
 from ecqa.generation.sampling import sample
 from ecqa.generation.settings import Recipe, Sampling
-from ecqa.generation.templates import (
-    Example,
-    Marker,
-    free_flow_examples,
-    property_examples,
-)
+from ecqa.generation.templates import free_flow_examples, property_examples
 from ecqa.generation.tuning import fine_tune, tokens_in
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device

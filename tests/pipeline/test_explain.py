@@ -5,29 +5,48 @@ import polars as pl
 import pytest
 
 from ecqa import Explainer, InputError
-from ecqa.data.tables import CORPUS, PROPERTIES, QUESTIONS
+from ecqa.data.tables import ASKED, CORPUS
+from ecqa.explaining.asked import question_of
+from ecqa.explaining.manifest import find_models
 
 FRISBEE = "Where is a frisbee in play likely to be?", ["outside", "park", "roof", "Air"], "air"
 
 
-@pytest.fixture(scope="module")
-def folder(built):
-    return built.root / "data" / "sample"
+# As commit f6a08c4 wrote it, but for the limits and the word vectors of these tests.
+FORMAT_1 = {
+    "format": 1, "protocol": "corrected", "precision": "fp32",
+    "properties": [
+        "xgp-linked", "xgp", "xgp-w", "silver-joint", "silver-dense-topk", "silver-dense-air",
+        "silver-bm25-topk", "silver-bm25-air", "gold-joint", "gold-dense-topk", "gold-dense-air",
+        "gold-bm25-topk", "gold-bm25-air",
+    ],
+    "free_flow": ["xgf-linked", "xgf-ii", "xgf-i"],
+    "facts_source": "OMCS", "depth": 50, "right_k": 3, "wrong_k": 1, "air_coverage": 0.95,
+    "air_max_picks": 7, "joint_depth": 15, "seed": 0, "top_k": 5, "top_p": 0.9, "temperature": 1.0,
+    "batch_size": 128, "max_property_tokens": 12, "max_free_flow_tokens": 12,
+    "linking": {"batch_size": 384, "max_tokens": 12, "right_support": 0.0, "wrong_support": 0.4},
+}  # fmt: skip
+SYSTEMS = [*FORMAT_1["properties"], *FORMAT_1["free_flow"]]
 
 
 @pytest.fixture(scope="module")
-def in_fp32(folder, tmp_path_factory):
-    """As bf16's rounding varies with a batch's shape."""
-    copy = tmp_path_factory.mktemp("fp32")
-    (copy / "models").symlink_to(folder / "models")
-    manifest = json.loads((folder / "explainer.json").read_text())
-    (copy / "explainer.json").write_text(json.dumps(manifest | {"precision": "fp32"}))
-    return copy
+def folder(wired):
+    return wired.folder
 
 
 @pytest.fixture(scope="module")
-def explainer(in_fp32):
-    return Explainer(in_fp32)
+def in_format_1(folder, tiny_models, tmp_path_factory):
+    old = tmp_path_factory.mktemp("format-1")
+    for name in ("models", "vectors", "corpora", "facts.parquet"):
+        (old / name).symlink_to(folder / name)
+    manifest = FORMAT_1 | {"air_vectors": tiny_models["sample.retrieval.air.vectors"]}
+    (old / "explainer.json").write_text(json.dumps(manifest))
+    return old
+
+
+@pytest.fixture(scope="module")
+def explainer(folder):
+    return Explainer(folder)
 
 
 def test_the_default_gives_a_definition_with_its_source_and_opens_the_paragraph_with_it(folder):
@@ -41,24 +60,55 @@ def test_the_default_gives_a_definition_with_its_source_and_opens_the_paragraph_
     assert explained.explanation.startswith(f"{right[0].text}.")
 
 
-@pytest.mark.parametrize(
-    "system", ["gold-bm25-topk", "silver-bm25-air", "silver-dense-topk", "silver-joint"]
-)
-def test_retrieval_gives_what_the_pipeline_did(folder, system):
-    row = QUESTIONS.read(folder / "questions.parquet").filter(split="test").row(0, named=True)
-    explained = Explainer(folder, system).explain(row["question"], row["choices"], row["answer"])
-    found = [choice.properties for choice in explained.choices]
-    predicted = PROPERTIES.read(folder / "predictions" / f"{system}.parquet").filter(id=row["id"])
-    assert [{p.text for p in group} for group in found] == list(map(set, predicted["properties"]))
-    facts = pl.read_parquet(folder / "facts.parquet")["text"]
-    for each in (p for group in found for p in group):
-        assert (each.source == "OMCS") == (each.text in facts and "silver" in system)
-        assert each.score > 0
+def test_those_are_all_the_systems(folder):
+    assert sorted(find_models(folder)[1].trained(folder)) == sorted(SYSTEMS)
+
+
+@pytest.mark.parametrize("system", SYSTEMS)
+def test_a_system_gives_what_the_pipeline_did(folder, in_format_1, system):
+    rows = ASKED.read(folder / "asked.parquet").to_dicts()
+    questions = [question_of(r["question"], r["choices"], r["answer"]) for r in rows]
+    explained = Explainer(folder, system).explain_all(questions)
+    assert Explainer(in_format_1, system).explain_all(questions) == explained
+    stored = pl.read_parquet(folder / "predictions" / f"{system}.parquet", glob=False).filter(
+        seed=0
+    )
+    if system.startswith("xgf"):
+        assert [own.explanation for own in explained] == stored["explanation"].to_list()
+        return
+    found = [choice.properties for own in explained for choice in own.choices]
+    assert [[p.text for p in group] for group in found] == stored["properties"].to_list()
+    facts = CORPUS.read(folder / "facts.parquet")["text"]
+    for each in (p for group in found for p in group if not system.startswith("xgp")):
+        is_fact = each.text in facts and "silver" in system
+        assert each.source == ("OMCS" if is_fact else "annotated properties")
+        assert each.score is not None
+
+
+def test_whatever_has_been_trained_can_explain(new_project):
+    project = new_project()
+    project.repro("build_corpora")
+    explained = Explainer(project.folder).explain(*FRISBEE)
+    assert (explained.systems, explained.explanation) == (["gold-bm25-topk"], "")
+    project.repro("train_xgp_w")
+    explained = Explainer(project.folder).explain(*FRISBEE)
+    assert explained.systems == ["xgp-w"]
+    assert all(choice.properties for choice in explained.choices)
+    with pytest.raises(InputError, match="no trained system 'xgp'; choose from xgp-w, gold-bm25"):
+        Explainer(project.folder, "xgp")
+
+
+def test_the_joint_retriever_keeps_lightgbm_away_from_torch(wired):
+    program = (
+        "import sys, ecqa; ecqa.Explainer(systems='gold-joint').explain('Why?', ['x', 'y'], 'x');"
+        "print('torch' in sys.modules, 'lightgbm' in sys.modules)"
+    )
+    assert wired.run("python", "-c", program).endswith("True False\n")
 
 
 @pytest.mark.parametrize("systems", [[], ["xgp", "xgf-ii"], ["xgf-ii"]])
-def test_a_file_gives_what_each_question_alone_does(in_fp32, systems, tmp_path):
-    explainer = Explainer(in_fp32, systems)
+def test_a_file_gives_what_each_question_alone_does(folder, systems, tmp_path):
+    explainer = Explainer(folder, systems)
     asked = [("Why?", ["x", "y"], "A"), FRISBEE]
     lines = (json.dumps({"id": "1", "question": q, "choices": c, "answer": a}) for q, c, a in asked)
     (tmp_path / "questions.jsonl").write_text("\n".join(lines))
@@ -89,8 +139,8 @@ def test_a_wrong_system(folder, systems, message):
         Explainer(folder, systems)
 
 
-def test_the_command_reads_the_official_form_and_prints_text(built):
-    printed = built.run(
+def test_the_command_reads_the_official_form_and_prints_text(wired):
+    printed = wired.run(
         *("ecqa", "explain", "--file", "data/sample/raw/train_rand_split.jsonl"),
         *("--system", "silver-bm25-topk"),
     )

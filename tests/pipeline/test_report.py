@@ -11,8 +11,8 @@ def browser(chromium):
 
 
 @pytest.fixture
-def page(built, browser):
-    page, faults, address = browser.new_page(), [], (built.root / "data/sample/report/index.html")
+def page(wired, browser):
+    page, faults, address = browser.new_page(), [], (wired.root / "data/sample/report/index.html")
     page.on("pageerror", lambda error: faults.append(error))
     page.on("dialog", lambda dialog: faults.append(dialog))
     page.on("request", lambda r: r.url == address.as_uri() or faults.append(r.url))
@@ -21,13 +21,13 @@ def page(built, browser):
     assert faults == []
 
 
-def test_tables_hold_the_metrics_beside_the_papers(built, page):
-    scores = built.metrics()["gold-dense-topk"]
+def test_tables_hold_the_metrics_beside_the_papers(wired, page):
+    scores = wired.metrics()["gold-dense-topk"]
     cell = (
         f"{scores['exact']:.1f} ({scores['low']['exact']:.1f}-{scores['high']['exact']:.1f}) [49.7]"
     )
     assert cell in page.locator("figure", has_text="Table 8").inner_text()
-    markdown = (built.root / "data/sample/report/tables.md").read_text()
+    markdown = (wired.root / "data/sample/report/tables.md").read_text()
     assert cell in markdown
     assert "authors' test split" in markdown
     for caption in ("by depth", "threshold τ", "Training the generators", "Figure 2b"):
@@ -48,7 +48,7 @@ def test_search(page):
     assert page.locator("article").count() == 0
 
 
-def test_sorting_and_matched_pairs(built, page):
+def test_sorting_and_matched_pairs(wired, page):
     for box in page.locator("#shown input").all():
         box.uncheck()
     page.select_option("#sort", "gold-bm25-air")
@@ -60,7 +60,7 @@ def test_sorting_and_matched_pairs(built, page):
     worst_first = means()
     assert worst_first == sorted(worst_first)
     assert worst_first[0] < worst_first[-1]
-    assert sum(worst_first) / 4 == pytest.approx(built.metrics()["gold-bm25-air"]["exact"], abs=0.5)
+    assert sum(worst_first) / 4 == pytest.approx(wired.metrics()["gold-bm25-air"]["exact"], abs=0.5)
     page.select_option("#order", label="best first")
     assert means() == worst_first[::-1]
 

@@ -9,6 +9,7 @@ from ruamel.yaml import YAML
 import ecqa
 from ecqa.report.docs import filled_pages
 from ecqa.report.markdown import systems_table
+from ecqa.report.metrics_file import read_systems, write_systems
 from stages.publish_scores import as_yaml
 
 ROOT = Path(__file__).parents[2]
@@ -37,7 +38,20 @@ def test_a_record_with_long_keys_reads_back(counts):
 
 
 def scores(folder, name):
-    return json.loads((ROOT / "metrics" / folder / f"{name}.json").read_text())
+    return read_systems(ROOT / "metrics" / folder)[name]
+
+
+def test_metrics_of_format_1_open_whole(tmp_path):
+    stored = {"exact": 50.0, "rows": 4, "low": {"exact": 40.0}, "high": {"exact": 60.0}}
+    (tmp_path / "gold.json").write_text(json.dumps(stored))
+    assert read_systems(tmp_path) == {"gold": stored}
+    write_systems(tmp_path, read_systems(tmp_path))
+    assert json.loads((tmp_path / "gold.json").read_text()) == {"exact": 50.0}
+    assert read_systems(tmp_path) == {"gold": stored}
+
+
+def test_on_the_sample_the_linked_generators_speak_of_the_choices():
+    assert scores("sample", "xgp-linked")["desiderata"]["addressed"] > 75
 
 
 def test_the_committed_outputs_give_the_committed_score(shared):

@@ -10,13 +10,16 @@ from hypothesis import strategies as st
 
 from ecqa.data.corpora import gold_corpus
 from ecqa.data.stems import choice_keys, matching
+from ecqa.data.subsets import hold_out
 from ecqa.errors import InputError
 from ecqa.models.device import find_device
 from ecqa.retrieval.encoder import encode_all, load_encoder
+from ecqa.retrieval.joint.boosting import train_reranker
 from ecqa.retrieval.joint.candidates import Index
 from ecqa.retrieval.joint.expected_f1 import select_by_expected_f1
-from ecqa.retrieval.joint.reranker import Boosting, Reranker, train_reranker
-from ecqa.retrieval.training import _batches, hold_out, pairs_by_query
+from ecqa.retrieval.joint.reranker import Reranker
+from ecqa.retrieval.settings import Boosting
+from ecqa.retrieval.training import _batches, pairs_by_query
 
 DEPTH = 8
 

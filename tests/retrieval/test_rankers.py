@@ -1,6 +1,7 @@
 import numpy as np
 import polars as pl
 import pytest
+from ecqa.retrieval.topk import select_top_k
 from hypothesis import given
 from hypothesis import strategies as st
 from rank_bm25 import BM25Okapi
@@ -12,7 +13,6 @@ from ecqa.retrieval.bm25 import BM25
 from ecqa.retrieval.dense import search
 from ecqa.retrieval.queries import queries_of
 from ecqa.retrieval.ranking import rankings_table, top_of
-from ecqa.retrieval.topk import select_top_k
 from ecqa.retrieval.vectors import read_matrices, shard_path, texts_at, write_vectors
 
 texts = st.lists(st.sampled_from("abcdef"), min_size=1, max_size=6).map(" ".join)

@@ -2,12 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ecqa.scoring.controls import (
-    common_words,
-    flip_negation,
-    free_flow_controls,
-    property_controls,
-)
+from ecqa.data.negation import flip_negation
+from ecqa.scoring.controls import common_words, free_flow_controls, property_controls
 from ecqa.scoring.desiderata import desiderata
 from ecqa.scoring.novel import Novel
 from ecqa.scoring.novel_terms import COUNTS_FILE, added_terms, counts_in, weight

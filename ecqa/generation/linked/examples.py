@@ -3,8 +3,8 @@
 import polars as pl
 
 from ecqa.data.clauses import clauses_of
+from ecqa.generation.examples import Example, Marker
 from ecqa.generation.linked.links import BEST_FIT, Claim, claims_of
-from ecqa.generation.templates import Example, Marker
 
 _MAX_LINK_WORDS = 30
 

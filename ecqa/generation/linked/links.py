@@ -5,9 +5,10 @@ from functools import cached_property
 
 import polars as pl
 
-from ecqa.data.clauses import is_negated
+from ecqa.data.negation import is_negated
 from ecqa.data.terms import terms_of
 from ecqa.data.text import clean, fold
+from ecqa.data.tuples import right_choices
 
 BEST_FIT = 2
 
@@ -52,9 +53,9 @@ class Claim:
 def claims_of(questions: pl.DataFrame) -> list[Claim]:
     claims = []
     for row in questions.iter_rows(named=True):
-        answer = fold(row["choices"][row["labels"].index(row["answer"])])
+        marked = zip(row["labels"], row["choices"], right_choices(row), strict=True)
         claims += [
-            Claim(row["id"], label, fold(row["question"]), clean(choice), fold(choice) == answer)
-            for label, choice in zip(row["labels"], row["choices"], strict=True)
+            Claim(row["id"], label, fold(row["question"]), clean(choice), correct)
+            for label, choice, correct in marked
         ]
     return claims

@@ -13,10 +13,15 @@ class Linked:
     claim: Claim
     definition: str
     link: str
+    support: float | None = None
 
     @property
     def properties(self) -> list[str]:
         return list(dict.fromkeys(filter(None, (self.definition, self.link))))
+
+    @property
+    def scores(self) -> list[float | None]:
+        return [self.support if text == self.definition else None for text in self.properties]
 
 
 def paragraph_of(choices: Sequence[Linked]) -> str:

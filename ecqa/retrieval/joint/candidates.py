@@ -42,6 +42,10 @@ class Pool:
     pair_texts: Rows
 
 
+def texts_to_encode(tuples: pl.DataFrame) -> list[str]:
+    return sorted({*queries_of(tuples), *tuples["question"], *tuples["choice_text"]})
+
+
 class Index:
     def __init__(self, texts: pl.Series, vectors: Matrix) -> None:
         # Sorted and distinct, so that neither a text's place nor its repeats can count.
@@ -65,7 +69,7 @@ class Index:
         the choice, and BM25's best.
         """
         queries = queries_of(tuples)
-        asked = sorted({*queries, *tuples["question"], *tuples["choice_text"]})
+        asked = texts_to_encode(tuples)
         vector_of = dict(zip(asked, encode(asked), strict=True))
         query_vectors = np.stack([vector_of[query] for query in queries])
         blocks = np.split(self._vectors, range(BLOCK_ROWS, len(self._texts), BLOCK_ROWS))

@@ -1,18 +1,19 @@
 """What the reranker knows of a pair of a choice and a text, by name."""
 
 import re
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ecqa.data.negation import is_negated
 from ecqa.data.stems import stem
 from ecqa.retrieval.joint.candidates import Pool
 
 Column = NDArray[np.floating]
 Features = dict[str, Column]
 
-_NEGATION = re.compile(r"\b(not|no|never|cannot|nothing|none|neither|nor|\w+n't)\b")
 _ABOUT_THE_QUESTION = re.compile(r"\b(options?|answer|question|other|above|here|given)\b")
 
 
@@ -27,8 +28,8 @@ def ranker_features(pool: Pool) -> Features:
         "correct": np.array(pool.correct, float)[choices],
         "question_length": np.full(len(texts), len(pool.question.split()), float),
         "length": np.array([len(text.split()) for text in pool.texts], float)[texts],
-        "negated": _holds(_NEGATION, pool)[texts],
-        "about_the_question": _holds(_ABOUT_THE_QUESTION, pool)[texts],
+        "negated": _holds(is_negated, pool)[texts],
+        "about_the_question": _holds(_ABOUT_THE_QUESTION.search, pool)[texts],
         "question_cosine": pool.question_cosines[texts],
         "choice_cosine": pool.choice_cosines[texts, choices],
         **with_standing("cosine", pool.query_cosines[texts, choices], pool),
@@ -78,8 +79,8 @@ def with_standing(name: str, values: Column, pool: Pool) -> Features:
     return {name: values, f"{name}_rank": ranks, f"{name}_lead": leads}
 
 
-def _holds(pattern: re.Pattern[str], pool: Pool) -> Column:
-    return np.array([bool(pattern.search(text)) for text in pool.texts], float)
+def _holds(test: Callable[[str], object], pool: Pool) -> Column:
+    return np.array([bool(test(text)) for text in pool.texts], float)
 
 
 def _beside_question(

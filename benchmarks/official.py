@@ -1,0 +1,171 @@
+"""The `cpu` profile from a list of addresses, on files of the official ones' size and oddities.
+
+They are made from a data folder and served on loopback. Training and the evaluated questions are
+cut short, and `--size` is the share of the ranker's layers to keep, as encoding takes the longest.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections import defaultdict
+from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import psutil
+from ruamel.yaml import YAML
+from transformers import AutoModel, AutoTokenizer
+
+from benchmarks.harness import Figures, Setting, run
+from benchmarks.splicing import spliced
+from ecqa.cli.project import lay_out
+from ecqa.data.files import ANNOTATION_FILE, OFFICIAL_FILES, OMCS_FILE, QUESTION_FILES
+from ecqa.digests import digest
+from ecqa.locations import cache_folder
+from ecqa.models.hub import locate
+
+# The official file has more rows in other languages than in English.
+_OMCS_ROWS, _ENGLISH_ROWS = 2_050_000, 900_000
+_LIMIT_GIB = 8
+_CUTS = {
+    "data.train_questions": 150,
+    "eval.questions": 20,
+    "lm.max_facts": 256,
+    "generator.val_questions": 10,
+    "linker.generator.val_questions": 10,
+    "xgf_ii.train_questions": 20,
+    "controls.questions": 5,
+}
+
+
+def main(setting: Setting) -> Figures:
+    with tempfile.TemporaryDirectory() as scratch:
+        served, project, cache = (Path(scratch, name) for name in ("served", "project", "cache"))
+        _write_files(setting, served)
+        lay_out(project)
+        cache.mkdir()
+        (cache_folder() / "jars").mkdir(parents=True, exist_ok=True)
+        (cache / "jars").symlink_to(cache_folder() / "jars")
+        handler = partial(SimpleHTTPRequestHandler, directory=served)
+        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+            threading.Thread(target=server.serve_forever, daemon=True).start()
+            root = f"http://127.0.0.1:{server.server_port}"
+            addresses = {
+                n: {"url": f"{root}/{n}", "sha256": digest(served / n)} for n in OFFICIAL_FILES
+            }
+            YAML().dump(addresses, project / "addresses.yaml")
+            ranker = _shallow(setting, Path(scratch, "ranker"))
+            _set(project, {**_CUTS, "data.source": "addresses.yaml", "ranker.model": ranker})
+            status, stages = _watch(project, {**os.environ, "ECQA_CACHE": str(cache)})
+            server.shutdown()
+        record = project / "metrics" / "cpu" / "run.yaml"
+        dropped = YAML(typ="safe").load(record)["dropped"] if record.exists() else {}
+    peak = max(own["gib"] for own in stages.values())
+    agree = not status and peak <= _LIMIT_GIB
+    return {"stages": stages, "dropped": dropped, "peak_gib": peak, "agree": agree}
+
+
+def _write_files(setting: Setting, served: Path) -> None:
+    for name in OFFICIAL_FILES:
+        (served / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(setting.data / name, served / name)
+
+    def records(name: str) -> list[dict[str, object]]:
+        return list(map(json.loads, (served / name).read_bytes().splitlines()))
+
+    annotations = records(ANNOTATION_FILE)
+    asked = {record["id"] for name in QUESTION_FILES for record in records(name)}
+    unlisted = sorted(map(str, asked - {record["id"] for record in annotations}))
+    annotations += [{**annotations[0], "id": id_} for id_ in unlisted]
+    annotations += [annotations[1], {**annotations[2], "explanation": "It is told another way."}]
+    (served / ANNOTATION_FILE).write_text("".join(f"{json.dumps(a)}\n" for a in annotations))
+
+    *lines, footer = (served / OMCS_FILE).read_bytes().rstrip(b"\n").split(b"\n")
+    with (served / OMCS_FILE).open("wb") as file:
+        file.writelines(
+            line + b"\n" for line in (lines if footer.startswith(b"(") else [*lines, footer])
+        )
+        for number, text in enumerate(spliced(setting, _OMCS_ROWS - len(lines)), len(lines)):
+            language = "en" if number < _ENGLISH_ROWS else "xx"
+            file.write(f"{number}\t{text}\t1\t2006-11-14 16:56:33-05\t{language}\t27\t1\n".encode())
+        file.write(f"({_OMCS_ROWS} rows)\n".encode())
+
+
+def _shallow(setting: Setting, folder: Path) -> str:
+    if setting.size >= 1:
+        return setting.params.ranker.model
+    source, pin = locate(setting.params.ranker.model)
+    model = AutoModel.from_pretrained(source, revision=pin)
+    model.config.num_hidden_layers = layers = setting.sized(model.config.num_hidden_layers)
+    model.encoder.layer = model.encoder.layer[:layers]
+    model.save_pretrained(folder)
+    AutoTokenizer.from_pretrained(source, revision=pin).save_pretrained(folder)
+    return str(folder)
+
+
+def _set(project: Path, changes: dict[str, object]) -> None:
+    params = YAML().load(project / "params.yaml")
+    params["profile"] = "cpu"
+    for path, value in changes.items():
+        *parents, leaf = path.split(".")
+        block = params["cpu"]
+        for parent in parents:
+            block = block[parent]
+        block[leaf] = value
+    YAML().dump(params, project / "params.yaml")
+
+
+def _watch(project: Path, environment: dict[str, str]) -> tuple[int, dict[str, dict[str, float]]]:
+    """DVC's exit status, and for each kind of stage its seconds and the peak of all processes."""
+    stages: dict[str, dict[str, float]] = defaultdict(lambda: {"seconds": 0, "gib": 0})
+    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
+    environment["PYTHONUNBUFFERED"], current = "1", "fingerprint"
+    dvc = subprocess.Popen(
+        ["dvc", "repro"],
+        cwd=project,
+        env=environment,
+        stdout=subprocess.PIPE,
+        text=True,
+        process_group=0,
+    )
+
+    def follow() -> None:
+        nonlocal current
+        for line in dvc.stdout or ():
+            print(line, end="")
+            current = found[1] if (found := re.match(r"Running stage '(\w+)", line)) else current
+
+    threading.Thread(target=follow, daemon=True).start()
+    try:
+        while dvc.poll() is None:
+            start = time.perf_counter()
+            time.sleep(0.25)
+            own = stages[current]
+            own["gib"] = max(own["gib"], round(_memory_of_group(dvc.pid) / 2**30, 1))
+            own["seconds"] += time.perf_counter() - start
+    finally:
+        with suppress(ProcessLookupError):
+            os.killpg(dvc.pid, 9)
+    return dvc.returncode, {
+        n: {**own, "seconds": round(own["seconds"])} for n, own in stages.items()
+    }
+
+
+def _memory_of_group(group: int) -> int:
+    """Resident bytes. What a stage shares with the warm interpreter counts twice."""
+    total = 0
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, ProcessLookupError):
+            total += process.memory_info().rss if os.getpgid(process.pid) == group else 0
+    return total
+
+
+if __name__ == "__main__":
+    run(main)

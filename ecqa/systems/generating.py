@@ -1,0 +1,50 @@
+"""What the systems that decode share."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated
+
+from ecqa.generation.decoding import decode
+from ecqa.generation.examples import Example
+from ecqa.generation.generator import load_generator
+from ecqa.generation.predictions import Decoded
+from ecqa.generation.settings import Sampling, Seeds
+from ecqa.models.checkpoints import Checkpoint
+from ecqa.models.device import find_device
+from ecqa.models.settings import Precision
+from ecqa.settings import Picked, at
+from ecqa.systems.step import Context, DataProtocol
+
+# From a seed to the examples to continue under it.
+Prompts = Callable[[int], Sequence[Example]]
+
+
+class Sampled(Picked):
+    protocol: DataProtocol
+    precision: Precision
+    seeds: Annotated[Seeds, at("decoding.seeds")]
+    sampling: Annotated[Sampling, at("decoding.sampling")]
+
+
+def load_writer(
+    context: Context,
+    model: str | Path,
+    precision: Precision,
+    sampling: Sampling,
+    max_tokens: int,
+    seeds: Sequence[int] = (0,),
+) -> Callable[[Prompts], Decoded]:
+    generator = load_generator(model, find_device(precision))
+
+    def write(prompts: Prompts) -> Decoded:
+        runs, checkpoint = seeds[:1] if context.interactive else seeds, None
+        if context.work_key:
+            key = f"{context.work_key()} {generator.device}"
+            checkpoint = Checkpoint(context.folder / "checkpoints" / f"decode-{context.name}", key)
+        jobs = [(seed, example) for seed in runs for example in prompts(seed)]
+        decoded = decode(generator, jobs, sampling, max_tokens, checkpoint)
+        if checkpoint:
+            checkpoint.discard()
+        return decoded
+
+    return write
