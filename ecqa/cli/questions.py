@@ -18,7 +18,7 @@ def questions(
     references: Path = Path(OFFICIAL),
     *,
     split: Part | None = None,
-    split_seed: int = 0,
+    split_seed: int | None = None,
     protocol: Protocol = "corrected",
     gold: bool = False,
     hide_answer: bool = False,
@@ -33,7 +33,7 @@ def questions(
     split
         By default test, or all of a single table.
     split_seed
-        What divides data that states no splits: the pipeline's `data.split_seed`.
+        Divide data that states no splits as the pipeline does with this `data.split_seed`.
     protocol
         `corrected` keeps a question in one split only.
     gold

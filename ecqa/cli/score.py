@@ -35,7 +35,7 @@ def score(
     metric: Annotated[list[str] | None, Parameter(help=_SCORED)] = None,
     column: Column = None,
     split: Part | None = None,
-    split_seed: int = 0,
+    split_seed: int | None = None,
     protocol: Protocol = "corrected",
     questions: Path | None = None,
     answer_is: Reading | None = None,
@@ -61,7 +61,7 @@ def score(
     split
         The data's split. By default test, or all of a single table.
     split_seed
-        What divides data that states no splits: the pipeline's `data.split_seed`.
+        Divide data that states no splits as the pipeline does with this `data.split_seed`.
     protocol
         How references are made and texts are cleaned.
     questions

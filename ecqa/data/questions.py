@@ -34,18 +34,20 @@ class DataSet:
     is_one_table: bool = False
 
     def part(
-        self, split: Part | None, protocol: Protocol, seed: int = 0
+        self, split: Part | None, protocol: Protocol, seed: int | None
     ) -> tuple[pl.DataFrame, Splits]:
         """The questions of one split, or every annotated one once; and the splits that were used.
 
-        By default it is the test split, or all of a single table.
+        By default it is the test split, or all of a single table. Given a seed, the splits are
+        those of `read_questions`, even where that divides a lone table that is named for one.
         """
-        split = split or ("all" if self.is_one_table and len(self.splits) < 2 else "test")
+        is_divided = len(self.splits) > 1
+        is_whole = self.is_one_table and not is_divided and seed is None
+        split = split or ("all" if is_whole else "test")
         if split == "all":
             return self.table({split: list(self.annotations)}), {}
-        # A lone table that is named for another split is still what the pipeline would divide.
-        stated = len(self.splits) > 1 or split in self.splits
-        splits = _under(protocol, self.splits if stated else self.drawn_splits(seed))
+        stated = is_divided or (split in self.splits and seed is None)
+        splits = _under(protocol, self.splits if stated else self.drawn_splits(seed or 0))
         return self.table({split: splits[split]}), splits
 
     def drawn_splits(self, seed: int) -> Splits:

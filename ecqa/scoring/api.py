@@ -44,7 +44,7 @@ class Scorer:
         metrics: Iterable[str] | None = None,
         *,
         split: Part | None = None,
-        split_seed: int = 0,
+        split_seed: int | None = None,
         protocol: Protocol = "corrected",
         questions: Any = None,
         columns: Mapping[str, str] | None = None,

@@ -34,7 +34,7 @@ class Gold:
 
 
 def read_gold(
-    source: Any, columns: Columns, protocol: Protocol, split: Part | None, seed: int
+    source: Any, columns: Columns, protocol: Protocol, split: Part | None, seed: int | None
 ) -> Gold:
     if data := data_set_named(source):
         return _gold_of(data, protocol, split, seed)
@@ -63,7 +63,7 @@ def _questions_in(table: pl.DataFrame, protocol: Protocol) -> dict[str, Question
     }
 
 
-def _gold_of(data: DataSet, protocol: Protocol, split: Part | None, seed: int) -> Gold:
+def _gold_of(data: DataSet, protocol: Protocol, split: Part | None, seed: int | None) -> Gold:
     # nltk takes a second to import, which a file of references does not need.
     from ecqa.data.matching import free_flow_rows, match_tuples
 
@@ -71,7 +71,7 @@ def _gold_of(data: DataSet, protocol: Protocol, split: Part | None, seed: int) -
 
     @cache
     def entries(free_flow: bool) -> Entries:
-        rows: pl.DataFrame = (free_flow_rows if free_flow else match_tuples)(table, protocol)
+        rows = (free_flow_rows if free_flow else match_tuples)(table, protocol)
         if free_flow and not any(rows["reference"]):
             raise InputError(f"{data.source}: it has no free-flow explanations to score against")
         return gold_entries(rows, f"{data.source} ({table['split'][0]})", protocol)

@@ -148,3 +148,5 @@ def test_a_joined_table_is_scored_whole_and_a_folder_needs_only_the_scored_split
     assert exact([{"id": "q1", "choice": "y", "properties": ["Y is not."]}], table) == [25]
     table.rename(tmp_path / "testing.csv")
     assert exact(MINE, tmp_path) == [100]
+    with pytest.raises(InputError, match="the test split has no annotated question"):
+        exact(MINE, tmp_path, split_seed=0)  # as in the pipeline, a fifth of two is none
