@@ -20,7 +20,7 @@ import ecqa
 from ecqa.data.questions import read_questions
 from ecqa.explaining.asked import read_asked
 from ecqa.report.comparison import formatted
-from ecqa.report.formats import Figure, Grid, as_markdown
+from ecqa.report.formats import Cell, Figure, Grid, as_markdown
 
 _SAMPLE = Path(__file__).parents[1] / "data" / "sample" / "source"
 _MOST_GROWTH = 15
@@ -42,7 +42,9 @@ def main() -> None:
                 seconds.setdefault(name, []).append(time.process_time() - start)
     # The first round only imports.
     timed = {name: (few, many, many / few) for name, (_, few, many) in seconds.items()}
-    rows = [[name, *(Figure(f"{value:.1f}") for value in own)] for name, own in timed.items()]
+    rows: list[list[Cell]] = [
+        [name, *(Figure(f"{value:.1f}") for value in own)] for name, own in timed.items()
+    ]
     print(as_markdown(Grid(["form", *(f"{size:,} rows" for size in sizes[1:]), "ratio"], rows)))
     growth = max(ratio for _, _, ratio in timed.values())
     agree = right and growth < _MOST_GROWTH
@@ -71,9 +73,9 @@ def _forms(questions: pl.DataFrame, folder: Path) -> Iterator[tuple[str, Work]]:
         writers[(path := folder / name).suffix](path)
         return path
 
-    def scoring(*arguments: Any, **options: Any) -> Work:
+    def scoring(system: Any, references: Any = None, **options: Any) -> Work:
         def work() -> bool:
-            [result] = ecqa.score(*arguments, metrics="rouge", **options)
+            [result] = ecqa.score(system, references, "rouge", **options)
             return {score.value for score in result.scores.values()} == {100}
 
         return work

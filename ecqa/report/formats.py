@@ -112,8 +112,11 @@ def as_csv(grid: Grid) -> str:
     file = io.StringIO()
     for row in (grid.header, *grid.rows):
         # A spreadsheet that splits at semicolons would find a new cell after one.
-        quoting = csv.QUOTE_ALL if any(";" in cell(given) for given in row) else csv.QUOTE_MINIMAL
-        csv.writer(file, lineterminator="\n", quoting=quoting).writerow(map(cell, row))
+        quoted = any(";" in cell(given) for given in row)
+        writer = csv.writer(
+            file, lineterminator="\n", quoting=csv.QUOTE_ALL if quoted else csv.QUOTE_MINIMAL
+        )
+        writer.writerow(map(cell, row))
     return file.getvalue()
 
 

@@ -106,7 +106,8 @@ class Scorer:
     def _read(self, systems: Any) -> tuple[list[str], list[Entries]]:
         named = named_tables(systems)
         sheets = [self._columns.read(table, name) for name, table in named]
-        self._columns.check_found([*sheets, *filter(None, [self._gold and self._gold.sheet])])
+        gold_sheets = [self._gold.sheet] if self._gold and self._gold.sheet else []
+        self._columns.check_found(sheets + gold_sheets)
         files = [predictions_in(sheet, self._protocol, not self._gold) for sheet in sheets]
         for file in files:
             check_same_kind(files[0], file)
