@@ -24,7 +24,9 @@ def read_delimited(
     width = max(index for index, name in enumerate(header, 1) if name.strip())
     for where, cells in rows:
         if "".join(cells).strip() and cells != header:
-            if len(cells) < width or "".join(cells[width:]).strip():
+            # pandas leaves its index without a name.
+            is_index = len(cells) == len(header) and "".join(cells[width:]).isdecimal()
+            if len(cells) < width or ("".join(cells[width:]).strip() and not is_index):
                 cause = f"a text that holds {delimiter!r} must be in double quotes"
                 if len(cells) < width:
                     cause = "the row is cut short, or a text of several lines lacks double quotes"

@@ -62,7 +62,10 @@ def _json_values(path: Path) -> Iterator[tuple[str, Any]]:
             # An unfinished object is noticed only on the line after it.
             if text[start] == "[":
                 raise InputError(f"{path}:{error.lineno}: not valid JSON ({error.msg})") from None
-            raise InputError(f"{path}:{line}: not a whole JSON object ({error.msg})") from None
+            opening = text[start : start + 30].partition("\n")[0]
+            raise InputError(
+                f"{path}:{line}: not a whole JSON object ({error.msg}): {opening!r}"
+            ) from None
         except RecursionError:
             raise InputError(f"{path}:{line}: the JSON is nested too deeply") from None
         except ValueError:

@@ -16,7 +16,8 @@ ORDINAL = r"\d{1,2}|[a-z]|[ivx]{2,4}"
 # A chat template may have written the opening tag, and a token limit may have cut the closing one.
 _THOUGHT = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _THOUGHT_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
-_MAY_BE_MARKDOWN = re.compile(r"[*_`#>\[<&\\~]|^[ \t]*[-+]", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_MAY_BE_MARKDOWN = re.compile(r"[*_`#>\[<&\\~]|^[-+]", re.MULTILINE)
 # Markdown would take these for emphasis and for a quotation.
 _TIMES = re.compile(r"(?<=\d) ?\* ?(?=\d)")
 _OVER = re.compile(r"^>(?==|\d)", re.MULTILINE)
@@ -24,9 +25,9 @@ _TAG = re.compile(r"</?([\w-]*)")
 _BREAKING_TAGS = {"br", "hr", "p", "li", "div", "tr", "h1", "h2", "h3", "h4"}
 
 _NUMBER = re.compile(
-    rf"(?:(?P<starts_line>^[ \t•]*)|(?<=[.!?;] )|(?<=: )(?=\(?[1a]\b))"
+    rf"(?:(?P<starts_line>^[ •]*)|(?<=[.!?;] )|(?<=: )(?=\(?[1a]\b))"
     rf"[(\[]?(?P<ordinal>{ORDINAL})"
-    r"(?:(?P<mark> ?[.)\]]|\ufe0f?\u20e3)[ \t]+(?=\S)"
+    r"(?:(?P<mark> ?[.)\]]|\ufe0f?\u20e3) (?=\S)"
     r"|(?<=\d)(?:[.:)]| [-\u2013\u2014]) ?(?=[a-z]))",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -36,7 +37,7 @@ _IN_SEQUENCE = {pair for count in _COUNTS for pair in pairwise(count)}
 
 def plain_text(text: str) -> str:
     """Each block, list item and line of the text is one line of the result."""
-    text = "\n".join(text.splitlines())
+    text = "\n".join(" ".join(line.split()) for line in _COLOUR.sub("", text).splitlines())
     if _MAY_BE_MARKDOWN.search(text):
         text = _THOUGHT_END.split(_THOUGHT.sub("\n", text))[-1]
         text = _OVER.sub(r"\\>", _TIMES.sub("\N{MULTIPLICATION SIGN}", text))
@@ -49,8 +50,8 @@ def plain_text(text: str) -> str:
 def _parser(fences: bool) -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
-    # These rules would hide prose: indented lines, lines after a tag, and "[word]: word".
-    hiding = ["code", "html_block", "reference", *([] if fences else ["fence"])]
+    # These rules would hide prose: lines after a tag, and "[word]: word".
+    hiding = ["html_block", "reference", *([] if fences else ["fence"])]
     return MarkdownIt("commonmark", {"maxNesting": 100}).disable(hiding)
 
 

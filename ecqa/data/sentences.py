@@ -25,6 +25,11 @@ class _Characters(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
+        # Wide, bold and joined letters are a style, but ² and ½ are not 2 and 12.
+        if character.isalpha() or character.isdecimal():
+            plain = unicodedata.normalize("NFKC", character).lower()
+            if plain.isascii():
+                return self.setdefault(code, plain)
         kind = unicodedata.category(character)
         is_sign = kind in ("Sc", "Sm") and "ARROW" not in unicodedata.name(character, "")
         usual = character if kind[0] in "LMN" or is_sign else "" if kind == "Cf" else " "

@@ -64,6 +64,7 @@ def test_released_is_the_authors_cleaning():
         "1 . One two .\n2 . Three .",
         "1: One two\n2: Three",
         "1.One two\n2.Three",
+        "1.\u00a0One two.  2.\t\x1b[1m\uff34hree\x1b[0m",
         "A. One two\nB. Three",
         "### 1. One two\n---\n> - [Three](x)",
         "```text\n1) One two\n2) Three\n```",

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 import ecqa
 from ecqa.scoring.rows import cleaned
 
-WORDS = ["a", "torch", "sock's", "gives", "no", "light", "1.6", "-5", "2:30", "café"]
+WORDS = ["the", "torch", "sock's", "gives", "no", "light", "1.6", "-5", "2:30", "café"]
 WORD_STYLES = ["{}", "**{}**", "_{}_", "`{}`", '"{}"', "\u201c{}\u201d", "'{}'", "({})", "[{}](u)"]
 GAPS = [" ", "  ", ", ", " \u2014 ", "\u00a0"]
 BULLETS = ["", "- ", "* ", "+ ", "\u2022 ", "{n}. ", "{n}) ", "({n}) ", "**{n}.** ", "## ", "> "]

@@ -55,6 +55,11 @@ def test_rows_join_by_key_and_raw_text_scores_as_cleaned(write):
             "id,choice,properties\nq2,key,\"array(['keys open locks'], dtype=object)\"\n"
             "q1,oven,\"[np.str_('ovens bake'), np.str_('cats'), nan]\"\nq1,lake,[]",
         ),
+        (
+            "p.csv",
+            'id,choice,properties,\nq2,key,keys open locks,0\n'
+            'q1,oven,"ovens bake\ncats",1\nq1,lake,,2',
+        ),
         ("p.json", json.dumps(PREDICTED, indent=2)),
     ],
 )
