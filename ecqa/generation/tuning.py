@@ -28,11 +28,10 @@ def fine_tune(
     train_examples, val_examples = generator.encode(train), generator.encode(val)
     targets_only = recipe.loss == "targets"
     set_dropout(generator.model, recipe.dropout)
-    freeze_layers(generator, recipe.frozen_layers)
+    freeze(generator, recipe)
     earlier_vocabulary = generator.vocabulary or []
     val_vocabulary = generator.vocabulary = None
     if recipe.vocabulary == "seen":
-        _freeze_embeddings(generator.model, generator.model.get_output_embeddings())
         generator.vocabulary = sorted(tokens_in(train_examples).union(earlier_vocabulary))
         val_vocabulary = sorted(tokens_in(val_examples).union(generator.vocabulary))
 
@@ -58,6 +57,12 @@ def fine_tune(
         seed,
         checkpoint,
     )
+
+
+def freeze(generator: Generator, recipe: Recipe) -> None:
+    freeze_layers(generator, recipe.frozen_layers)
+    if recipe.vocabulary == "seen":
+        _freeze_embeddings(generator.model, generator.model.get_output_embeddings())
 
 
 def freeze_layers(generator: Generator, count: int) -> None:

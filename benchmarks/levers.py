@@ -1,0 +1,156 @@
+"""What each hand-written fast path saves, on the `cpu` profile's work where it matters most."""
+
+import random
+import resource
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
+from multiprocessing import get_context
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+import torch
+from torch.nn.functional import cross_entropy
+from transformers.cache_utils import DynamicLayer
+
+from benchmarks.harness import Figures, Setting, run
+from ecqa.data.matching import free_flow_rows
+from ecqa.generation import continuation, loss, model, sampling
+from ecqa.generation.decoding import decode_tokens
+from ecqa.generation.examples import Example, Marker
+from ecqa.generation.generator import load_generator
+from ecqa.generation.packing import Pack, batches_of, pack
+from ecqa.generation.templates import (
+    free_flow_examples,
+    properties_by_question,
+    property_examples,
+    sentence_examples,
+)
+from ecqa.generation.tuning import freeze, tokens_in
+from ecqa.models import device
+
+Step = Callable[[], Any]
+_PRODUCTS = ("aten::mm", "aten::addmm", "aten::bmm")
+
+
+def main(setting: Setting) -> Figures:
+    params, tuples = setting.params, setting.tuples("train")
+    train = setting.questions.filter(split="train")
+    texts = tuples["references"].explode().to_list()
+    sentences = sentence_examples(random.Random(0).sample(texts, len(texts)))
+    paragraphs = free_flow_examples(
+        free_flow_rows(train.join(tuples, on="id", how="semi"), "corrected"),
+        properties_by_question(tuples, "references"),
+    )
+    levers = {
+        "growing_cache": lambda: _saving(
+            _decoding(setting, paragraphs, rows=32, tokens=60),
+            patch.object(continuation, "_GrowingLayer", DynamicLayer),
+        ),
+        "top_k": lambda: _saving(
+            _decoding(setting, property_examples(tuples), rows=256, tokens=20),
+            patch.object(sampling, "_top_k", torch.topk),
+        ),
+        "only_at": lambda: _saving(
+            _training(setting, paragraphs, params.xgf.batch_size, steps=4),
+            patch.object(model, "_only_at", lambda *_: nullcontext()),
+        ),
+        "cross_entropy": lambda: _saving(
+            _training(setting, sentences, params.lm.batch_size, steps=4),
+            patch.object(
+                loss._CrossEntropy,
+                "apply",
+                lambda x, y: cross_entropy(x.float(), y, reduction="sum"),
+            ),
+        ),
+        "allocator": lambda: _allocator(setting, paragraphs),
+    }
+
+    figures = {name: measure() for name, measure in levers.items()}
+    return {**figures, "agree": all(lever["agree"] for lever in figures.values())}
+
+
+def _saving(steps: Sequence[Step], without: AbstractContextManager[object]) -> Figures:
+    """Processor time with the lever and without it, in turns, and where the latter goes."""
+    with without, torch.profiler.profile() as profile:
+        steps[0]()
+    spent = {event.key: event.self_cpu_time_total for event in profile.key_averages()}
+    seconds, results = {True: 0.0, False: 0.0}, {}
+    for number, step in enumerate(steps):
+        for lever in (number % 2 == 0, number % 2 == 1):
+            with nullcontext() if lever else without:
+                start = time.process_time()
+                results[lever] = step()
+                seconds[lever] += time.process_time() - start
+    return {
+        "seconds": round(seconds[True], 2),
+        "seconds_without": round(seconds[False], 2),
+        "saved": round(1 - seconds[True] / seconds[False], 3),
+        "products_share": round(sum(spent.get(p, 0) for p in _PRODUCTS) / sum(spent.values()), 2),
+        "agree": bool(np.isclose(results[True], results[False], rtol=0.01).mean() > 0.9),
+    }
+
+
+def _decoding(setting: Setting, examples: Sequence[Example], rows: int, tokens: int) -> list[Step]:
+    """An untuned model stops too soon, so this one may not stop."""
+    params = setting.params
+    generator = load_generator(params.generator.model, device.find_device(setting.precision))
+    seen = tokens_in(generator.encode(examples))
+    generator.vocabulary = sorted(seen - {generator.token(Marker.EOS)})
+    jobs = [(0, example) for example in examples[: setting.sized(rows)]]
+    return [partial(decode_tokens, generator, jobs, params.decoding.sampling, tokens)] * 2
+
+
+def _training(setting: Setting, examples: Sequence[Example], size: int, steps: int) -> list[Step]:
+    """At a learning rate of 0, so that a step gives the same loss twice."""
+    recipe = setting.params.generator
+    generator = load_generator(recipe.model, device.find_device(setting.precision), training=True)
+    freeze(generator, recipe)
+    encoded = generator.encode(examples)
+    loss_of = loss.summed_loss(generator, sorted(tokens_in(encoded)), recipe.loss == "targets")
+    optimizer = torch.optim.AdamW(generator.model.parameters(), 0, fused=True)
+
+    def step(batch: Sequence[Pack]) -> float:
+        total = loss_of(batch)
+        total.backward()
+        torch.nn.utils.clip_grad_norm_(generator.model.parameters(), 1.0, foreach=True)
+        optimizer.step()
+        optimizer.zero_grad()
+        return total.item()
+
+    batches = batches_of(pack(encoded, size), size, random.Random(0))
+    return [partial(step, batch) for batch in batches[: setting.sized(steps)]]
+
+
+def _allocator(setting: Setting, examples: Sequence[Example]) -> Figures:
+    """Its settings last as long as a process, so each gets its own."""
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        runs = {
+            name: pool.submit(_train_under, name, setting, examples).result()
+            for name in ("glibc", "mallopt", "mallopt_and_thread")
+        }
+    return {**runs, "agree": len({figures["loss"] for figures in runs.values()}) == 1}
+
+
+def _train_under(allocator: str, setting: Setting, examples: Sequence[Example]) -> Figures:
+    if allocator == "glibc":
+        patch.object(device, "_keep_freed_memory").start()
+    elif allocator == "mallopt":
+        patch.object(device, "_TRIM_SECONDS", 10**6).start()
+    steps = _training(setting, examples, setting.params.xgf.batch_size, steps=14)
+    before = resource.getrusage(resource.RUSAGE_SELF)
+    total = sum(step() for step in steps)
+    after = resource.getrusage(resource.RUSAGE_SELF)
+    return {
+        "user_seconds": round(after.ru_utime - before.ru_utime, 1),
+        "kernel_seconds": round(after.ru_stime - before.ru_stime, 1),
+        "peak_gib": round(after.ru_maxrss / 2**20, 2),
+        "loss": round(total),
+    }
+
+
+if __name__ == "__main__":
+    run(main)
