@@ -18,7 +18,7 @@ from transformers.cache_utils import DynamicLayer
 
 from benchmarks.harness import Figures, Setting, run
 from ecqa.data.matching import free_flow_rows
-from ecqa.generation import continuation, loss, model, sampling
+from ecqa.generation import continuation, loss, model
 from ecqa.generation.decoding import decode_tokens
 from ecqa.generation.examples import Example, Marker
 from ecqa.generation.generator import load_generator
@@ -26,7 +26,6 @@ from ecqa.generation.packing import Pack, batches_of, pack
 from ecqa.generation.templates import (
     free_flow_examples,
     properties_by_question,
-    property_examples,
     sentence_examples,
 )
 from ecqa.generation.tuning import freeze, tokens_in
@@ -49,10 +48,6 @@ def main(setting: Setting) -> Figures:
         "growing_cache": lambda: _saving(
             _decoding(setting, paragraphs, rows=32, tokens=60),
             patch.object(continuation, "_GrowingLayer", DynamicLayer),
-        ),
-        "top_k": lambda: _saving(
-            _decoding(setting, property_examples(tuples), rows=256, tokens=20),
-            patch.object(sampling, "_top_k", torch.topk),
         ),
         "only_at": lambda: _saving(
             _training(setting, paragraphs, params.xgf.batch_size, steps=4),
