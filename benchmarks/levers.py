@@ -18,9 +18,8 @@ from transformers.cache_utils import DynamicLayer
 
 from benchmarks.harness import Figures, Setting, run
 from ecqa.data.matching import free_flow_rows
-from ecqa.generation import continuation, loss, model
-from ecqa.generation.decoding import decode_tokens
-from ecqa.generation.examples import Example, Marker
+from ecqa.generation import continuation, loss
+from ecqa.generation.examples import Example
 from ecqa.generation.generator import load_generator
 from ecqa.generation.packing import Pack, batches_of, pack
 from ecqa.generation.templates import (
@@ -45,14 +44,7 @@ def main(setting: Setting) -> Figures:
         properties_by_question(tuples, "references"),
     )
     levers = {
-        "growing_cache": lambda: _saving(
-            _decoding(setting, paragraphs, rows=32, tokens=60),
-            patch.object(continuation, "_GrowingLayer", DynamicLayer),
-        ),
-        "only_at": lambda: _saving(
-            _training(setting, paragraphs, params.xgf.batch_size, steps=4),
-            patch.object(model, "_only_at", lambda *_: nullcontext()),
-        ),
+        "growing_cache": lambda: _growing_cache(setting, paragraphs),
         "cross_entropy": lambda: _saving(
             _training(setting, sentences, params.lm.batch_size, steps=4),
             patch.object(
@@ -81,22 +73,41 @@ def _saving(steps: Sequence[Step], without: AbstractContextManager[object]) -> F
                 results[lever] = step()
                 seconds[lever] += time.process_time() - start
     return {
-        "seconds": round(seconds[True], 2),
-        "seconds_without": round(seconds[False], 2),
-        "saved": round(1 - seconds[True] / seconds[False], 3),
+        **_times(seconds[True], seconds[False]),
         "products_share": round(sum(spent.get(p, 0) for p in _PRODUCTS) / sum(spent.values()), 2),
         "agree": bool(np.isclose(results[True], results[False], rtol=0.01).mean() > 0.9),
     }
 
 
-def _decoding(setting: Setting, examples: Sequence[Example], rows: int, tokens: int) -> list[Step]:
-    """An untuned model stops too soon, so this one may not stop."""
-    params = setting.params
-    generator = load_generator(params.generator.model, device.find_device(setting.precision))
-    seen = tokens_in(generator.encode(examples))
-    generator.vocabulary = sorted(seen - {generator.token(Marker.EOS)})
-    jobs = [(0, example) for example in examples[: setting.sized(rows)]]
-    return [partial(decode_tokens, generator, jobs, params.decoding.sampling, tokens)] * 2
+@torch.no_grad()
+def _growing_cache(setting: Setting, examples: Sequence[Example]) -> Figures:
+    """Decoding steps for 128 rows. They repeat four prompts, as reading prompts is not timed."""
+    working = device.find_device(setting.precision)
+    generator = load_generator(setting.params.generator.model, working)
+    encoded = generator.encode(examples)
+    head = generator.output_weights(sorted(tokens_in(encoded))).to(working.dtype)
+    rows = torch.arange(setting.sized(128), device=working.place)
+    caches, seconds = [], [0.0, 0.0]
+    with working.autocast():
+        for layer in (continuation._GrowingLayer, DynamicLayer):
+            with patch.object(continuation, "_GrowingLayer", layer):
+                caches.append(continuation.Continuation(generator, encoded[:4]))
+            caches[-1].keep(rows % 4)
+        for _ in range(4):
+            for side, cache in enumerate(caches):
+                start = time.process_time()
+                cache.append(generator.logits(cache.hidden, head).argmax(-1))
+                seconds[side] += time.process_time() - start
+    agree = torch.allclose(caches[0].hidden, caches[1].hidden, rtol=0.01, atol=0.01)
+    return {**_times(*seconds), "agree": agree}
+
+
+def _times(seconds: float, without: float) -> Figures:
+    return {
+        "seconds": round(seconds, 2),
+        "seconds_without": round(without, 2),
+        "saved": round(1 - seconds / without, 3),
+    }
 
 
 def _training(setting: Setting, examples: Sequence[Example], size: int, steps: int) -> list[Step]:

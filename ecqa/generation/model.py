@@ -1,8 +1,7 @@
 """A causal language model with the markers of the templates, and its tokens."""
 
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -102,14 +101,13 @@ class Generator:
         `positions` are those of the cache's tokens, and then of these.
         """
         masks = masks_for(self.model.config, may_attend, positions, self.device.dtype)
-        with _only_at(places.unique(), getattr(self.layers[-1], "mlp", torch.nn.Identity())):
-            hidden: torch.Tensor = self.model.base_model(
-                input_ids=tokens,
-                position_ids=positions[:, -tokens.shape[1] :],
-                attention_mask=masks,
-                cache=cache,
-                use_cache=cache is not None,
-            ).last_hidden_state
+        hidden: torch.Tensor = self.model.base_model(
+            input_ids=tokens,
+            position_ids=positions[:, -tokens.shape[1] :],
+            attention_mask=masks,
+            cache=cache,
+            use_cache=cache is not None,
+        ).last_hidden_state
         return hidden.flatten(0, 1).index_select(0, places)
 
     def output_weights(self, vocabulary: Sequence[int] | None) -> torch.Tensor:
@@ -139,20 +137,3 @@ class Generator:
         self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
         (folder / VOCABULARY_FILE).write_text(json.dumps(self.vocabulary))
-
-
-@contextmanager
-def _only_at(places: torch.Tensor, feed_forward: torch.nn.Module) -> Iterator[None]:
-    """Nothing attends to the last layer's output, so most of that layer can skip other places."""
-    shapes = []
-
-    def narrow(_: object, inputs: tuple[torch.Tensor, ...]) -> torch.Tensor:
-        shapes.append(inputs[0].shape)
-        return inputs[0].flatten(0, -2).index_select(0, places)[None]
-
-    def widen(_: object, __: object, output: torch.Tensor) -> torch.Tensor:
-        zeros = output.new_zeros(shapes[0]).flatten(0, -2)
-        return zeros.index_copy(0, places, output[0]).view(shapes[0])
-
-    with feed_forward.register_forward_pre_hook(narrow), feed_forward.register_forward_hook(widen):
-        yield
