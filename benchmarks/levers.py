@@ -4,19 +4,16 @@ import random
 import resource
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import AbstractContextManager, nullcontext
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from functools import partial
+from itertools import pairwise
 from multiprocessing import get_context
-from typing import Any
 from unittest.mock import patch
 
-import numpy as np
 import torch
-from torch.nn.functional import cross_entropy
 from transformers.cache_utils import DynamicLayer
 
-from benchmarks.harness import Figures, Setting, run
+from benchmarks.harness import Figures, Setting, race, run
 from ecqa.data.matching import free_flow_rows
 from ecqa.generation import continuation, loss
 from ecqa.generation.examples import Example
@@ -25,57 +22,45 @@ from ecqa.generation.packing import Pack, batches_of, pack
 from ecqa.generation.templates import (
     free_flow_examples,
     properties_by_question,
-    sentence_examples,
 )
 from ecqa.generation.tuning import freeze, tokens_in
 from ecqa.models import device
+from ecqa.scoring import cross_encoder
+from ecqa.scoring.similarity import Pair
+from ecqa.scoring.sts import Sts
 
-Step = Callable[[], Any]
-_PRODUCTS = ("aten::mm", "aten::addmm", "aten::bmm")
+Step = Callable[[], float]
 
 
 def main(setting: Setting) -> Figures:
-    params, tuples = setting.params, setting.tuples("train")
+    tuples = setting.tuples("train")
     train = setting.questions.filter(split="train")
     texts = tuples["references"].explode().to_list()
-    sentences = sentence_examples(random.Random(0).sample(texts, len(texts)))
     paragraphs = free_flow_examples(
         free_flow_rows(train.join(tuples, on="id", how="semi"), "corrected"),
         properties_by_question(tuples, "references"),
     )
     levers = {
-        "growing_cache": lambda: _growing_cache(setting, paragraphs),
-        "cross_entropy": lambda: _saving(
-            _training(setting, sentences, params.lm.batch_size, steps=4),
-            patch.object(
-                loss._CrossEntropy,
-                "apply",
-                lambda x, y: cross_entropy(x.float(), y, reduction="sum"),
-            ),
-        ),
-        "allocator": lambda: _allocator(setting, paragraphs),
+        "growing_cache": _growing_cache(setting, paragraphs),
+        "sts_pool": _sts_pool(setting, list(pairwise(texts[: setting.sized(300) + 1]))),
+        "allocator": _allocator(setting, paragraphs),
     }
-
-    figures = {name: measure() for name, measure in levers.items()}
-    return {**figures, "agree": all(lever["agree"] for lever in figures.values())}
+    return {**levers, "agree": all(lever["agree"] for lever in levers.values())}
 
 
-def _saving(steps: Sequence[Step], without: AbstractContextManager[object]) -> Figures:
-    """Processor time with the lever and without it, in turns, and where the latter goes."""
-    with without, torch.profiler.profile() as profile:
-        steps[0]()
-    spent = {event.key: event.self_cpu_time_total for event in profile.key_averages()}
-    seconds, results = {True: 0.0, False: 0.0}, {}
-    for number, step in enumerate(steps):
-        for lever in (number % 2 == 0, number % 2 == 1):
-            with nullcontext() if lever else without:
-                start = time.process_time()
-                results[lever] = step()
-                seconds[lever] += time.process_time() - start
+def _sts_pool(setting: Setting, pairs: Sequence[Pair]) -> Figures:
+    """A batch on each core, against all cores on each batch. By the clock: keep them idle."""
+    score = Sts(setting.params.score.sts_model, setting.precision).load()
+
+    def without() -> dict[Pair, float]:
+        with patch.object(cross_encoder, "_single_threads", lambda _: ThreadPoolExecutor(1)):
+            return dict(score(pairs))
+
+    result = race(lambda: lambda: dict(score(pairs)), lambda: without, rounds=2)
     return {
-        **_times(seconds[True], seconds[False]),
-        "products_share": round(sum(spent.get(p, 0) for p in _PRODUCTS) / sum(spent.values()), 2),
-        "agree": bool(np.isclose(results[True], results[False], rtol=0.01).mean() > 0.9),
+        **_times(result.our_seconds, result.peer_seconds),
+        "threads": torch.get_num_threads(),
+        "agree": all(abs(result.ours[pair] - result.peer[pair]) < 0.05 for pair in pairs),
     }
 
 

@@ -1,9 +1,9 @@
 """A batch's cross-entropy, computing nothing that no label needs."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import torch
+from torch.nn import functional
 
 from ecqa.generation.model import Generator
 from ecqa.generation.packing import Pack, collate
@@ -35,23 +35,7 @@ def summed_loss(
                 batch.sources, batch.tokens, batch.positions, batch.may_attend
             )
             logits = generator.logits(hidden, head)
-        return processes.summed(_CrossEntropy.apply(logits, column_of[batch.labels]) * bool(own))
+        loss = functional.cross_entropy(logits.float(), column_of[batch.labels], reduction="sum")
+        return processes.summed(loss * bool(own))
 
     return loss_of
-
-
-class _CrossEntropy(torch.autograd.Function):
-    """Summed. It makes one tensor the size of the logits, where torch's own makes five in fp32."""
-
-    @staticmethod
-    def forward(context: Any, logits: torch.Tensor, labels: torch.Tensor) -> torch.Tensor:
-        shares = logits.softmax(-1)
-        labelled = torch.arange(len(labels), device=labels.device), labels
-        label_shares = shares[labelled].float()
-        shares[labelled] -= 1
-        context.gradient = shares
-        return -label_shares.clamp(min=torch.finfo(torch.float32).tiny).log().sum()
-
-    @staticmethod
-    def backward(context: Any, *upstream: torch.Tensor) -> tuple[torch.Tensor, None]:
-        return context.gradient.mul_(upstream[0]), None
