@@ -33,20 +33,12 @@ def load_cross_encoder(name: str, device: Device) -> CrossEncoder:
         theirs = encoder.predict(_TRIAL_PAIRS, convert_to_tensor=True).float().cpu()
         if ((theirs - theirs.clamp(0, 1)).abs() > _OVERSHOOT).any():
             raise ValueError("its scores do not lie between 0 and 1")
-        _skip_unread_tokens(encoder)
         with supporting(config):
             score_of = dict(score_pairs(encoder, device, _TRIAL_PAIRS))
             ours = torch.tensor([score_of[pair] for pair in _TRIAL_PAIRS])
             rounding = 0.05 if device.dtype == torch.bfloat16 else 1e-3
             require_agreement("scores", ours, theirs.clamp(0, 1), rounding)
     return encoder
-
-
-def _skip_unread_tokens(encoder: CrossEncoder) -> None:
-    if encoder.config.model_type in ("bert", "roberta"):
-        # The score reads the first token alone, so the last feed-forward layer skips the rest.
-        last_attention = encoder.model.base_model.encoder.layer[-1].attention.output
-        last_attention.register_forward_pre_hook(lambda _, xs: tuple(x[:, :1] for x in xs))
 
 
 def score_pairs(
