@@ -1,6 +1,6 @@
 """`ecqa explain` as a Python class."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, cached_property
 from os import PathLike
 from pathlib import Path
@@ -8,6 +8,7 @@ from typing import Any
 
 import polars as pl
 
+from ecqa.data.answers import Reading
 from ecqa.data.files import OMCS_FILE, fact_files
 from ecqa.data.items import Question
 from ecqa.data.tables import ASKED, CORPUS
@@ -39,12 +40,23 @@ class Explainer:
         for name in self.systems:
             self._load(name)
 
-    def explain(self, question: str, choices: Sequence[str], answer: str) -> Explanation:
+    def explain(
+        self,
+        question: str,
+        choices: Sequence[str] | Mapping[str, Any],
+        answer: str | int,
+        answer_is: Reading | None = None,
+    ) -> Explanation:
         """The answer is one of the choices, or its label: A for the first."""
-        return self.explain_all([question_of(question, choices, answer)])[0]
+        return self.explain_all([question_of(question, choices, answer, answer_is=answer_is)])[0]
 
-    def explain_file(self, path: str | PathLike[str], **options: Any) -> list[Explanation]:
-        return self.explain_all(read_asked(Path(path), **options))
+    def explain_file(
+        self,
+        path: str | PathLike[str],
+        columns: Mapping[str, str] | None = None,
+        answer_is: Reading | None = None,
+    ) -> list[Explanation]:
+        return self.explain_all(read_asked(Path(path), columns, answer_is))
 
     def explain_all(self, questions: Sequence[Question]) -> list[Explanation]:
         if not questions:

@@ -11,6 +11,7 @@ from ecqa.data.negation import flip_negation
 from ecqa.data.splits import shuffled
 from ecqa.data.tables import EXPLANATIONS, PROPERTIES
 from ecqa.data.terms import terms_of
+from ecqa.scoring.echo import echo_of
 from ecqa.scoring.novel_terms import added_terms, weight
 
 Tuple = Mapping[str, Any]
@@ -33,7 +34,7 @@ def property_controls(tuples: pl.DataFrame, train: pl.DataFrame) -> dict[str, pl
     by_question = tuples.partition_by("id", as_dict=True)
     controls: dict[str, Callable[[Tuple], list[str]]] = {
         "control-echo": lambda row: [_echo(row)],
-        "control-vacuous": lambda row: [f"{_is_or_is_not(row)} the answer"],
+        "control-vacuous": lambda row: [_echo(row, "the answer")],
         "control-other-gold": lambda row: gold(donor[row["id"]], row["correct"]),
         "control-flipped": lambda row: [flip_negation(text) for text in row["references"]],
         "control-common-words": lambda _: [words],
@@ -79,9 +80,5 @@ def common_words(train: pl.DataFrame) -> str:
     return " ".join(dict.fromkeys(ranked[:_LISTED_WORDS] + counted[:_LISTED_WORDS]))
 
 
-def _is_or_is_not(row: Tuple) -> str:
-    return f"{row['choice_text']} {'is' if row['correct'] else 'is not'}"
-
-
-def _echo(row: Tuple) -> str:
-    return f"{_is_or_is_not(row)} {row['question']}"
+def _echo(row: Tuple, question: str = "") -> str:
+    return echo_of(question or row["question"], row["choice_text"], row["correct"])
