@@ -16,8 +16,9 @@ from transformers import (
 from benchmarks.arithmetic import share_of_peak
 from benchmarks.harness import Figures, Setting, race, run
 from ecqa.data.splits import in_split
-from ecqa.generation.generator import Encoded, Generator, load_generator
+from ecqa.generation.generator import load_generator
 from ecqa.generation.loss import summed_loss
+from ecqa.generation.model import Encoded, Generator
 from ecqa.generation.packing import count_labels, pack
 from ecqa.generation.templates import property_examples
 from ecqa.generation.tuning import fine_tune, tokens_in

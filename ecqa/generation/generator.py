@@ -10,25 +10,24 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 from ecqa.generation.examples import Marker
 from ecqa.generation.fidelity import require_fidelity
 from ecqa.generation.masks import require_maskable
-from ecqa.generation.model import VOCABULARY_FILE, Encoded, Generator
+from ecqa.generation.model import VOCABULARY_FILE, Generator
 from ecqa.models.device import Device
 from ecqa.models.hub import find_file
 from ecqa.models.pretrained import opening, supporting
-
-__all__ = ["Encoded", "Generator", "load_generator"]
 
 
 def load_generator(name: str | Path, device: Device, training: bool = False) -> Generator:
     """Load a pretrained model, or one that `Generator.save` wrote."""
     with opening(name) as (source, pin):
         tokenizer = AutoTokenizer.from_pretrained(source, revision=pin)
-        model, report = AutoModelForCausalLM.from_pretrained(
+        loaded: Any = AutoModelForCausalLM.from_pretrained(
             source,
             revision=pin,
             dtype=torch.float32,
             attn_implementation=device.training_attention if training else None,
             output_loading_info=True,
         )
+        model, report = loaded
         if tokenizer.eos_token_id is None or model.get_output_embeddings().bias is not None:
             raise ValueError("a generator needs an end-of-text token and an unbiased output layer")
         if report["missing_keys"]:

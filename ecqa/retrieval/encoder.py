@@ -31,7 +31,7 @@ def new_ranker(
     """
     torch.manual_seed(seed)
     with opening(name) as (source, pin):
-        encoder = _open(source, pin, device, device.training_attention)
+        encoder: Any = _open(source, pin, device, device.training_attention)
         sides = {encoder.prompts.get(side) for side in ("query", "document", "passage", "corpus")}
         if sides - {None, "", _prompt(encoder)}:
             raise ValueError("it has prompts for queries or documents, which a ranker reads alike")
@@ -76,7 +76,7 @@ def _open(
 
 @torch.no_grad()
 def _require_fidelity(encoder: SentenceTransformer, device: Device) -> None:
-    with supporting(encoder.config):
+    with supporting(encoder[0].config):
         theirs = encoder.encode(_TRIAL_TEXTS, convert_to_tensor=True, normalize_embeddings=True)
         ours = embed(encoder, _token_ids(encoder, _TRIAL_TEXTS)["input_ids"], 8, device.in_fp32())
         require_agreement("vectors", ours, theirs)

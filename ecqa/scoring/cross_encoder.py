@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import chain
+from typing import Any
 
 import torch
 from sentence_transformers import CrossEncoder
@@ -20,7 +21,7 @@ _TRIAL_PAIRS = [("fish swim", "fish swim"), ("a lake", "birds fly south"), ("a c
 _OVERSHOOT = 0.1
 
 
-def load_cross_encoder(name: str, device: Device) -> CrossEncoder:
+def load_cross_encoder(name: str, device: Device) -> Any:
     """Refuses a model that gives no similarity, or that `score_pairs` would run wrongly."""
     with opening(name) as (source, pin):
         options = {"dtype": device.dtype}
@@ -42,7 +43,7 @@ def load_cross_encoder(name: str, device: Device) -> CrossEncoder:
 
 
 def score_pairs(
-    encoder: CrossEncoder, device: Device, pairs: Sequence[Pair]
+    encoder: Any, device: Device, pairs: Sequence[Pair]
 ) -> Iterable[tuple[Pair, float]]:
     """In bf16, rounding varies with a batch's shape, so a pair's length decides that shape."""
     place, fixed_shapes = device.place, device.dtype == torch.bfloat16

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from importlib import import_module
 from numbers import Real
 from typing import Any, Protocol
@@ -77,8 +76,4 @@ def _entry(name: str) -> Entry:
 def _made(name: str, settings: Settings) -> Any:
     entry = _entry(name)
     arguments = (getattr(settings, own) for own in entry.settings)
-    made = getattr(import_module(entry.module), entry.class_name)(*arguments)
-    if hasattr(made, "load"):
-        # A model is loaded when it is first needed, and kept for as long as its metric is.
-        made.load = cache(made.load)
-    return made
+    return getattr(import_module(entry.module), entry.class_name)(*arguments)

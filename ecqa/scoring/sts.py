@@ -1,7 +1,7 @@
 """Semantic similarity by a cross-encoder trained on STS-B."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 from ecqa.models.device import find_device
 from ecqa.models.hub import locate, revision
@@ -21,6 +21,10 @@ class Sts:
 
     def load(self) -> Callable[[Sequence[Pair]], Iterable[tuple[Pair, float]]]:
         """What scores pairs. A run that finds all of them cached never imports transformers."""
+        return self._loaded
+
+    @cached_property
+    def _loaded(self) -> Callable[[Sequence[Pair]], Iterable[tuple[Pair, float]]]:
         from ecqa.scoring.cross_encoder import load_cross_encoder, score_pairs
 
         return partial(score_pairs, load_cross_encoder(self._name, self._device), self._device)

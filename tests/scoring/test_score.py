@@ -57,7 +57,7 @@ def test_rows_join_by_key_and_raw_text_scores_as_cleaned(write):
         ),
         (
             "p.csv",
-            'id,choice,properties,\nq2,key,keys open locks,0\n'
+            "id,choice,properties,\nq2,key,keys open locks,0\n"
             'q1,oven,"ovens bake\ncats",1\nq1,lake,,2',
         ),
         ("p.json", json.dumps(PREDICTED, indent=2)),
