@@ -78,7 +78,7 @@ def print_explanations(explanations: Sequence[Explanation]) -> None:
         if explained.explanation:
             lines += ["", *textwrap.wrap(explained.explanation, 100)]
         lines.append("")
-    systems = list(filter(None, explanations[0].systems))
+    systems = explanations[0].systems
     lines.append(f"By {' and '.join(systems)}. {'They' if systems[1:] else 'It'} can be wrong.")
     _print_lines(lines)
 

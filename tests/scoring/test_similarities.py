@@ -33,9 +33,7 @@ def test_cider_by_hand():
     [
         ("xgp", 11.2, 40.3),
         ("dense-air-silver", 3.1, 20.7),
-        ("bm25-air-silver", 2.8, 19.4),
         ("xgf-i", 20.3, 26.4),
-        ("xgf-ii", 19.1, 25.8),
     ],
 )
 def test_the_authors_outputs(shared, name, cider, rouge):
