@@ -13,14 +13,15 @@ def formatted(results: Sequence[Result], form: Format) -> str:
     return WRITERS[form](_every_figure(results) if form == "csv" else comparison(results))
 
 
-def comparison(results: Sequence[Result], intervals: bool = False) -> Grid:
+def comparison(results: Sequence[Result], in_terminal: bool = False) -> Grid:
+    """A terminal has room for the intervals, and marks the best with a star too."""
     metrics = _metrics(results)
 
     def cell(result: Result, metric: str) -> Cell:
         if not (score := result.scores.get(metric)):
             return ""
         differs = score.paired and score.paired.p_holm < _SIGNIFICANT
-        text = with_interval(score) if intervals else f"{score.value:.1f}"
+        text = with_interval(score) if in_terminal else f"{score.value:.1f}"
         return Figure(text, _is_best(score, metric, results), "†" if differs else "")
 
     rows: list[list[Cell]] = [
@@ -28,7 +29,8 @@ def comparison(results: Sequence[Result], intervals: bool = False) -> Grid:
         for r in results
     ]
     notes = [f"{r.system.name}: {'; '.join(own)}." for r in results if (own := coverage(r))]
-    return Grid(["system", "rows", *metrics], rows, _legend(results) + notes, signatures(results))
+    legend = _legend(results, "*" if in_terminal else "Bold")
+    return Grid(["system", "rows", *metrics], rows, legend + notes, signatures(results))
 
 
 def coverage(result: Result) -> list[str]:
@@ -51,11 +53,11 @@ def with_interval(estimate: Estimate | None) -> str:
     return f"{estimate.value:.1f} ({estimate.low:.1f}-{estimate.high:.1f})" if estimate else ""
 
 
-def _legend(results: Sequence[Result]) -> list[str]:
+def _legend(results: Sequence[Result], best: str) -> list[str]:
     if len(results) == 1:
         return []
     first, *others = results
-    notes = ["Bold marks the best."]
+    notes = [f"{best} marks the best."]
     if tests := sum(bool(s.paired) for result in others for s in result.scores.values()):
         notes[0] += (
             f" † differs from {first.system.name} on the rows that both predicted: "

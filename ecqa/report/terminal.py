@@ -12,7 +12,7 @@ from ecqa.explaining.explanation import Explanation
 from ecqa.report.comparison import comparison, coverage, signatures, with_interval
 from ecqa.report.formats import Cell, printable
 from ecqa.scoring.calibration import Calibration
-from ecqa.scoring.results import Result
+from ecqa.scoring.results import Comparison, Result
 
 
 def print_results(results: Sequence[Result]) -> None:
@@ -38,17 +38,15 @@ def _print_one(result: Result) -> None:
 
 
 def _print_several(results: Sequence[Result]) -> None:
-    grid = comparison(results, intervals=True)
+    grid = comparison(results, in_terminal=True)
     _print_table(grid.header, grid.rows)
-    # Bold is lost in a file or a pipe.
-    _print_lines(note.replace("Bold marks", "* marks", 1) for note in grid.notes[:1])
-    _print_lines(grid.notes[1:])
+    _print_lines(grid.notes)
     _print_lines(f"{r.system.name}: {_desiderata(r)}" for r in results if r.desiderata)
     tests = [
-        [r.system.name, name, f"{t.difference:+.1f}, p = {t.p_value:.4f}, {t.rows} rows", holm]
+        [r.system.name, name, _test(score.paired), f"{score.paired.p_holm:.4f}"]
         for r in results
         for name, score in r.scores.items()
-        if (t := score.paired) and (holm := f"{t.p_holm:.4f}")
+        if score.paired
     ]
     if tests:
         print()
@@ -81,6 +79,10 @@ def print_explanations(explanations: Sequence[Explanation]) -> None:
     systems = explanations[0].systems
     lines.append(f"By {' and '.join(systems)}. {'They' if systems[1:] else 'It'} can be wrong.")
     _print_lines(lines)
+
+
+def _test(paired: Comparison) -> str:
+    return f"{paired.difference:+.1f}, p = {paired.p_value:.4f}, {paired.rows} rows"
 
 
 def _desiderata(result: Result) -> str:
