@@ -48,25 +48,24 @@ def label_of(
     for stated in ("label", "text"):
         if prefix.lower() == stated and (labels := labels_named(rest, choices, stated)):
             return labels[0]
+    # Language models like to give both, as in "B. sock".
+    both = (label for label, text in choices.items() if _bare(f"{label} {text}") == _bare(answer))
     if reading:
-        return next(iter(labels_named(answer, choices, reading)), None)
+        return next(iter(labels_named(answer, choices, reading) or both), None)
 
     by_label, by_text = (labels_named(answer, choices, way)[:1] for way in ("label", "text"))
-    option = "--answer-is"
     if by_label and by_text and choices[by_label[0]] != choices[by_text[0]]:
+        for_all = ", or say it for all with --answer-is label or --answer-is text"
         raise InputError(
             f"{where}: the answer {answer!r} is the label of the choice {choices[by_label[0]]!r}, "
             f"and the text of choice {by_text[0]}. Write label:{answer} or text:{answer}"
-            + f", or say it for all with {option} label or {option} text"
-            * has_option
+            + (for_all if has_option else "")
         )
-    is_place = answer in map(str, range(len(choices) + 1))
-    if is_place and not by_label and (is_number or not by_text):
-        advice = f"Say which with {option} index0, {option} index1 or {option} text"
+    if answer in map(str, range(len(choices) + 1)) and (is_number or not (by_label or by_text)):
+        advice = "Say which with --answer-is index0 or --answer-is index1"
+        advice += ", or that it is no index with --answer-is text" if by_text else ""
         raise InputError(
             f"{where}: the answer {answer} may count the choices from 0 or from 1. "
             + (advice if has_option else "Give the choice's text or its label")
         )
-    # Language models like to give both, as in "B. sock".
-    both = (label for label, text in choices.items() if _bare(f"{label} {text}") == _bare(answer))
     return next(iter(by_label or by_text or both), None)

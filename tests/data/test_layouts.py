@@ -78,8 +78,9 @@ def test_choices_from_python(choices):
 
 def test_numbers_as_choices():
     assert question_of("2 + 2?", [4, -4, 0.4], "-4").answer == "B"
-    with pytest.raises(InputError, match="from 0 or from 1"):
-        question_of("1 + 1?", ["2", "4", "6"], 2)
+    for choices in (["2", "4", "6"], {"1": "two", "2": "four"}):
+        with pytest.raises(InputError, match="from 0 or from 1"):
+            question_of("1 + 1?", choices, 2)
 
 
 @pytest.mark.parametrize(

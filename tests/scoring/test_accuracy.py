@@ -24,6 +24,10 @@ def test_an_answer_is_a_label_or_a_text(answer):
     assert (accuracy(answer, "O-"), accuracy(answer, "O")) == (100, 50)
 
 
+def test_label_and_text_together_under_a_stated_reading():
+    assert accuracy("A. oven", "B", answer_is="label") == 100
+
+
 def test_no_answer_is_wrong_and_an_unreadable_one_is_counted(capsys):
     assert accuracy("I cannot say", None) == 0
     assert "1 answers name no choice, and count as wrong" in capsys.readouterr().err
