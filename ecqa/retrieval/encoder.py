@@ -75,8 +75,8 @@ def _open(
 
 
 @torch.no_grad()
-def _require_fidelity(encoder: SentenceTransformer, device: Device) -> None:
-    with supporting(encoder[0].config):
+def _require_fidelity(encoder: Any, device: Device) -> None:
+    with supporting(encoder.config):
         theirs = encoder.encode(_TRIAL_TEXTS, convert_to_tensor=True, normalize_embeddings=True)
         ours = embed(encoder, _token_ids(encoder, _TRIAL_TEXTS)["input_ids"], 8, device.in_fp32())
         require_agreement("vectors", ours, theirs)
