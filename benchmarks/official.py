@@ -35,8 +35,8 @@ from ecqa.models.hub import locate
 _OMCS_ROWS, _ENGLISH_ROWS = 2_050_000, 900_000
 _LIMIT_GIB = 8
 _CUTS = {
-    "data.train_questions": 150,
-    "eval.questions": 20,
+    "data.train_questions": 100,
+    "eval.questions": 10,
     "lm.max_facts": 256,
     "generator.val_questions": 10,
     "linker.generator.val_questions": 10,
@@ -103,7 +103,7 @@ def _shallow(setting: Setting, folder: Path) -> str:
         return setting.params.ranker.model
     source, pin = locate(setting.params.ranker.model)
     model = AutoModel.from_pretrained(source, revision=pin)
-    model.config.num_hidden_layers = layers = setting.sized(model.config.num_hidden_layers)
+    model.config.num_hidden_layers = layers = round(setting.size * len(model.encoder.layer))
     model.encoder.layer = model.encoder.layer[:layers]
     model.save_pretrained(folder)
     AutoTokenizer.from_pretrained(source, revision=pin).save_pretrained(folder)

@@ -9,7 +9,7 @@ import polars as pl
 
 from ecqa.data.splits import in_split
 from ecqa.data.subsets import some_questions
-from ecqa.data.tables import TUPLES
+from ecqa.data.tables import FREE_FLOW, TUPLES
 from ecqa.report.browser import browsed_rows
 from ecqa.report.curves import f1_by_tau
 from ecqa.report.metrics_file import metrics_of
@@ -37,8 +37,10 @@ def main(stage: Stage, name: str) -> None:
     for path in _predictions(stage):
         gold = tuples
         if "explanation" in pl.read_parquet(path, n_rows=0, glob=False).columns:
-            paragraphs = read_paragraphs(stage.folder, path.stem)
-            gold = paragraphs.join(tuples, on=["split", "id"], how="semi", maintain_order="left")
+            gold = FREE_FLOW.read(stage.folder / "free_flow.parquet")
+            gold = gold.join(tuples, on=["split", "id"], how="semi", maintain_order="left")
+            if read_paragraphs(stage.folder, path.stem).is_empty() or not any(gold["reference"]):
+                gold = gold.clear()
         record: dict[str, Any] = {"scores": {}}
         if len(gold):
             result = evaluate(stored_system(path, gold, tuples, params.data.protocol), metrics)
