@@ -17,7 +17,7 @@ from ecqa.errors import InputError
 from ecqa.explaining.asked import question_of, read_asked
 from ecqa.explaining.explanation import ANNOTATED, ExplainedChoice, Explanation, Property
 from ecqa.explaining.manifest import find_models
-from ecqa.systems.step import Context, Step, load_step
+from ecqa.systems.step import Context, Step, adopt_from_project, load_step
 
 # Each kind's default is the first of these that is trained, or else any that is.
 _PREFERRED = (
@@ -38,7 +38,7 @@ class Explainer:
         self.systems = _chosen(asked, self._manifest.trained(self.folder))
         self._steps: dict[str, Step] = {}
         for name in self.systems:
-            self._load(name)
+            self._load(name, is_named=name in map(str.lower, asked))
 
     def explain(
         self,
@@ -92,12 +92,15 @@ class Explainer:
             for question, row in zip(questions, rows, strict=True)
         ]
 
-    def _load(self, name: str) -> None:
+    def _load(self, name: str, is_named: bool) -> None:
         if name not in self._steps:
             stored = self._manifest.steps[name]
+            # Code in the current folder runs only for a system that the caller asked for.
+            if is_named:
+                adopt_from_project(stored.module)
             self._steps[name] = load_step(stored.module, Context(self.folder, name), stored.params)
             for earlier in stored.reads:
-                self._load(earlier)
+                self._load(earlier, is_named)
 
     def _properties(self, system: str, row: dict[str, Any]) -> list[Property]:
         scores = row.get("scores") or [None] * len(row["properties"])

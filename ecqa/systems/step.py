@@ -6,6 +6,7 @@ It has `Settings`, a `Picked`, and `load(context, settings)`, which gives a `Ste
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -43,7 +44,23 @@ class Context:
         return self.name.partition("-")[0]
 
 
+def adopt_from_project(module_name: str) -> None:
+    """A project that `ecqa init` laid out has a library of its own, which may have more systems."""
+    own, searched = Path("ecqa", "systems").resolve(), import_module(__package__).__path__
+    if not _is_known(module_name) and (own / f"{module_name}.py").is_file():
+        searched.append(str(own))
+
+
+def _is_known(module_name: str) -> bool:
+    return module_name.isidentifier() and find_spec(f"{__package__}.{module_name}") is not None
+
+
 def load_step(module_name: str, context: Context, params: Mapping[str, object]) -> Step:
+    if not _is_known(module_name):
+        raise InputError(
+            f"{context.name} needs ecqa/systems/{module_name}.py, which this installation lacks. "
+            "In the project that has it, use `python -m ecqa`"
+        )
     module = import_module(f"{__package__}.{module_name}")
     try:
         settings = module.Settings.model_validate(params)

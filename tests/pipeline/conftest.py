@@ -144,9 +144,9 @@ def tiny_models(tmp_path_factory):
 
     torch.manual_seed(0)
     folder = tmp_path_factory.mktemp("tiny")
-    encoder = transformers.BertConfig(
-        hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16
-    )
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 16}
+    # With the usual small weights, all choices would get one score.
+    encoder = transformers.BertConfig(num_hidden_layers=1, initializer_range=0.2, **sizes)
     # With tied embeddings, a random model would only repeat its last marker.
     generator = transformers.GPT2Config(n_embd=16, n_layer=2, n_head=2, tie_word_embeddings=False)
     for name, model, tokenizer in (

@@ -31,6 +31,9 @@ def test_a_system_and_a_metric_appear_by_themselves_and_go_when_removed(project)
     asked = "What is quiet?", "-c", "library", "-c", "party", "-a", "library"
     explained = project.run("ecqa", "explain", *asked, "--system", "gold-overlap-topk")
     assert re.search(r"\[annotated properties, \d\.00\]", explained)
+    scoring = "data/sample/predictions/silver-bm25-topk.parquet", "--references", "data/sample/raw"
+    scored = project.run("python", "-m", "ecqa", "score", *scoring, "--metric", "jaccard")
+    assert re.search(r"jaccard +\d+\.\d", scored)
 
     project.edit("dvc.yaml", "gold-overlap-topk, ", "")
     project.repro()

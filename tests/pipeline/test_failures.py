@@ -43,7 +43,9 @@ def test_fetch_needs_no_model_and_no_java(new_project, tmp_path):
 
 def test_a_system_cannot_read_a_parameter_that_its_stage_does_not_declare(project):
     project.edit("dvc.yaml", ', "${item.p}.retrieval.topk"', "")
-    printed = project.run("dvc", "repro", "select_topk@sample-gold-bm25", check=False)
+    project.run("python", "-m", "stages", "fingerprint", "sample")
+    selecting = "predict", "sample", "topk", "gold-bm25-topk"
+    printed = project.run("python", "-m", "stages", *selecting, check=False)
     assert "retrieval.topk: it must be in params.yaml, and among the stage's params" in printed
 
 
