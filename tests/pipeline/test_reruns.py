@@ -117,12 +117,13 @@ def test_part_of_the_pipeline_shows_in_an_experiments_diff(project, options, spl
 def test_val_is_scored_apart_without_retraining(project):
     before = project.metrics()
     project.set({"sample.eval.split": "val", "sample.eval.questions": 1})
-    assert not [stage for stage in project.repro() if "train" in stage]
+    scoring = "score@sample-xgf-i", "score_answers", "score_exact@sample-gold-joint"
+    assert not [stage for stage in project.repro(*scoring) if "train" in stage]
+    assert not [stage for stage in project.stale() if re.match("train|prepare", stage)]
+    on_val = project.metrics("sample/val")
+    assert [on_val[name]["rows"] for name in ("xgf-i", "answer-plain", "gold-joint")] == [1, 1, 5]
+    assert project.repro("--single-item", "publish_scores")
     assert project.metrics() == before
-    assert project.metrics("sample/val").keys() == before.keys()
-    assert {project.metrics("sample/val")[name]["rows"] for name in ("xgf-i", "answer-plain")} == {
-        1
-    }
 
 
 def test_the_record_of_the_run_follows_a_parameter_that_moves_no_score(project):

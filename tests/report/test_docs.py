@@ -54,17 +54,20 @@ def test_on_the_sample_the_linked_generators_speak_of_the_choices():
     assert scores("sample", "xgp-linked")["desiderata"]["addressed"] > 75
 
 
-def test_the_committed_outputs_give_the_committed_score(shared):
-    outputs = ROOT / "metrics" / "cpu" / "outputs" / "gold-joint.parquet"
-    [result] = ecqa.score(outputs, references=shared / "data", metrics=["exact"])
-    assert result.scores["exact"].value == scores("cpu", "gold-joint")["exact"] >= 70
-
-
-@pytest.mark.parametrize("name", ["xgp-linked", "xgf-linked"])
-def test_the_committed_generated_outputs_give_the_committed_scores(shared, name):
-    outputs, metrics = ROOT / "metrics" / "cpu" / "outputs" / f"{name}.parquet", ["rouge", "novel"]
-    [result] = ecqa.score(outputs, references=shared / "data", metrics=metrics)
-    assert [result.scores[m].value for m in metrics] == [scores("cpu", name)[m] for m in metrics]
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("gold-joint", {"exact": 75.5}),
+        ("xgp-linked", {"rouge": 51.28, "novel": 8.67}),
+        ("xgf-linked", {"rouge": 29.93, "novel": 5.8}),
+    ],
+)
+def test_the_committed_outputs_score_within_the_committed_intervals(shared, name, expected):
+    """They are in format 1, and their committed scores are by the metrics' earlier versions."""
+    outputs, committed = ROOT / "metrics/cpu/outputs" / f"{name}.parquet", scores("cpu", name)
+    [result] = ecqa.score(outputs, references=shared / "data", metrics=list(expected))
+    assert {metric: score.value for metric, score in result.scores.items()} == expected
+    assert all(committed["low"][m] < value < committed["high"][m] for m, value in expected.items())
 
 
 @pytest.mark.parametrize("name", ["xgp-linked", "xgf-linked"])

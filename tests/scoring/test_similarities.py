@@ -33,10 +33,15 @@ def test_cider_by_hand():
     [
         ("xgp", 11.2, 40.3),
         ("dense-air-silver", 3.1, 20.7),
+        ("bm25-air-silver", 2.8, 19.4),
         ("xgf-i", 20.3, 26.4),
+        ("xgf-ii", 19.1, 25.8),
     ],
 )
 def test_the_authors_outputs(shared, name, cider, rouge):
-    [result] = ecqa.score(shared / "reference" / f"{name}.jsonl", metrics=["cider", "rouge"])
+    """OMCS's facts hold quotation marks, which only the authors' cleaning keeps."""
+    protocol = "released" if name.endswith("silver") else "corrected"
+    outputs = shared / "reference" / f"{name}.jsonl"
+    [result] = ecqa.score(outputs, metrics=["cider", "rouge"], protocol=protocol)
     assert result.scores["cider"].value == pytest.approx(cider, abs=0.5)
-    assert result.scores["rouge"].value == pytest.approx(rouge, abs=0.5)
+    assert result.scores["rouge"].value == pytest.approx(rouge, abs=0.3)
