@@ -1,19 +1,17 @@
 """The joint retriever, which ranks and selects for all of a question's choices together."""
 
-from functools import partial
 from typing import Annotated
 
 import polars as pl
 
 from ecqa.data.tuples import asked_tuples
-from ecqa.models.device import find_device
 from ecqa.models.settings import Precision
 from ecqa.progress import track
-from ecqa.retrieval.encoder import encode_all, load_encoder
 from ecqa.retrieval.joint.candidates import Index
 from ecqa.retrieval.joint.reranker import Reranker
 from ecqa.retrieval.vectors import read_vectors
 from ecqa.settings import Picked, at
+from ecqa.systems.encoding import load_query_encoder
 from ecqa.systems.step import Context, DataProtocol, Step
 
 
@@ -24,10 +22,10 @@ class Settings(Picked):
 
 
 def load(context: Context, settings: Settings) -> Step:
-    device, models = find_device(settings.precision), context.folder / "models"
-    encode = partial(encode_all, load_encoder(models / "joint-ranker", device), device)
-    reranker = Reranker.load(models / "reranker")
-    index = Index(*read_vectors(context.folder / "vectors" / f"joint-{context.corpus}"))
+    models = context.folder / "models"
+    vectors = context.folder / "vectors" / f"joint-{context.corpus}"
+    encode = load_query_encoder(models / "joint-ranker", vectors, settings.precision)
+    reranker, index = Reranker.load(models / "reranker"), Index(*read_vectors(vectors))
 
     def retrieve(asked: pl.DataFrame) -> pl.DataFrame:
         tuples = asked_tuples(asked, settings.protocol)

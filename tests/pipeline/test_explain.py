@@ -98,6 +98,13 @@ def test_whatever_has_been_trained_can_explain(new_project):
         Explainer(project.folder, "xgp")
 
 
+def test_vectors_of_another_ranker_are_refused(project):
+    project.set({"sample.seed": 1})
+    project.repro("train_ranker")
+    with pytest.raises(InputError, match=r"vectors/gold was not encoded by .*ranker as it is now"):
+        Explainer(project.folder, "gold-dense-topk")
+
+
 def test_the_joint_retriever_keeps_lightgbm_away_from_torch(wired):
     program = (
         "import sys, ecqa; ecqa.Explainer(systems='gold-joint').explain('Why?', ['x', 'y'], 'x');"
