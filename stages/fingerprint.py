@@ -51,7 +51,9 @@ def _read_stages(profile: str) -> Iterator[Planned]:
         _, found, command = str(stage["cmd"]).partition("-m stages ")
         if not found or command.startswith("fingerprint"):
             continue
-        params = [path.removeprefix(profile).lstrip(".") for path in stage.get("params", ())]
+        # A mapping names the parameters of another file.
+        paths = (path for path in stage.get("params", ()) if isinstance(path, str))
+        params = [path.removeprefix(profile).lstrip(".") for path in paths]
         outs = [out if isinstance(out, str) else next(iter(out)) for out in stage.get("outs", ())]
         yield Planned(name, shlex.split(command), params, stage.get("deps", []), outs)
 
