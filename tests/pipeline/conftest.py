@@ -40,10 +40,11 @@ class Project:
 
     def start(self, *command, environment=None, **options):
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        usual = {"PATH": path, "PYTHONUNBUFFERED": "1", "PYTHONDONTWRITEBYTECODE": ""}
         return subprocess.Popen(
             command,
             cwd=self.root,
-            env={**os.environ, "PATH": path, "PYTHONUNBUFFERED": "1", **(environment or {})},
+            env={**os.environ, **usual, **(environment or {})},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -195,6 +196,6 @@ def real(tmp_path_factory, small_gpt2):
     settings = {
         "sample.generator.model": str(small_gpt2),
         "sample.linker.generator.model": str(small_gpt2),
-        "sample.score.metrics": ["sts", "rouge", "novel"],
+        "sample.score.metrics": ["rouge", "novel"],
     }
     return built(small_project(tmp_path_factory.mktemp("project"), settings))

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 PAGE = (Path(__file__).parents[2] / "docs" / "extending.md").read_text()
+LAST_STAGES = "--single-item", "publish_scores", "write_report"
 
 
 def follow_the_page(project):
@@ -19,7 +20,9 @@ def test_a_system_and_a_metric_appear_by_themselves_and_go_when_removed(project)
     before = project.metrics()
     follow_the_page(project)
     project.set({"sample.score.metrics": ["rouge", "jaccard"]})
-    assert not [stage for stage in project.repro() if re.match("train|decode", stage)]
+    assert not [stage for stage in project.stale() if re.match("train|decode", stage)]
+    project.repro("score_exact@sample-gold-overlap-topk", "score@sample-silver-bm25-topk")
+    project.repro(*LAST_STAGES)
     metrics, tables = project.metrics(), (project.folder / "report/tables.md").read_text()
     assert metrics["gold-overlap-topk"]["exact"] > 0
     assert metrics["silver-bm25-topk"]["jaccard"] > 0
@@ -36,7 +39,8 @@ def test_a_system_and_a_metric_appear_by_themselves_and_go_when_removed(project)
     assert re.search(r"jaccard +\d+\.\d", scored)
 
     project.edit("dvc.yaml", "gold-overlap-topk, ", "")
-    project.repro()
+    project.repro("fingerprint")
+    assert project.repro(*LAST_STAGES) == {"publish_scores@sample", "write_report@sample"}
     assert project.metrics().keys() == before.keys()
     assert not list((project.root / "metrics").rglob("*overlap*"))
     assert "gold-overlap-topk" not in (project.folder / "report/index.html").read_text()

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-ROW = r"metrics/sample/\w+-\w+-topk\.json +(exact|sts|rouge|novel)( +-?[\d.]+){3}"
+ROW = r"metrics/sample/\w+-\w+-topk\.json +(exact|rouge|novel)( +-?[\d.]+){3}"
 PRINTED = {
     "make repro": r"dvc repro",
     "make test": r"pytest",

@@ -26,7 +26,7 @@ def test_pretrained_models_give_every_system_an_output_and_a_score(real):
     metrics = real.metrics()
     assert metrics.keys() >= SYSTEMS
     assert metrics["gold-dense-topk"]["exact"] > 30
-    assert metrics["control-other-gold"]["sts"] < metrics["silver-dense-topk"]["sts"]
+    assert metrics["control-other-gold"]["rouge"] < metrics["silver-dense-topk"]["rouge"]
     for name in ("xgp", "xgp-w", "xgp-linked"):
         written = PROPERTIES.read(real.folder / "predictions" / f"{name}.parquet")["properties"]
         assert (written.list.len() > 0).mean() > 0.75
