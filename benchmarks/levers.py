@@ -4,16 +4,15 @@ import random
 import resource
 import time
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from itertools import pairwise
 from multiprocessing import get_context
 from unittest.mock import patch
 
 import torch
 from transformers.cache_utils import DynamicLayer
 
-from benchmarks.harness import Figures, Setting, race, run
+from benchmarks.harness import Figures, Setting, run
 from ecqa.data.matching import free_flow_rows
 from ecqa.generation import continuation, loss
 from ecqa.generation.examples import Example
@@ -25,9 +24,6 @@ from ecqa.generation.templates import (
 )
 from ecqa.generation.tuning import freeze, tokens_in
 from ecqa.models import device
-from ecqa.scoring import cross_encoder
-from ecqa.scoring.similarity import Pair
-from ecqa.scoring.sts import Sts
 
 Step = Callable[[], float]
 
@@ -35,33 +31,15 @@ Step = Callable[[], float]
 def main(setting: Setting) -> Figures:
     tuples = setting.tuples("train")
     train = setting.questions.filter(split="train")
-    texts = tuples["references"].explode().to_list()
     paragraphs = free_flow_examples(
         free_flow_rows(train.join(tuples, on="id", how="semi"), "corrected"),
         properties_by_question(tuples, "references"),
     )
     levers = {
         "growing_cache": _growing_cache(setting, paragraphs),
-        "sts_pool": _sts_pool(setting, list(pairwise(texts[: setting.sized(300) + 1]))),
         "allocator": _allocator(setting, paragraphs),
     }
     return {**levers, "agree": all(lever["agree"] for lever in levers.values())}
-
-
-def _sts_pool(setting: Setting, pairs: Sequence[Pair]) -> Figures:
-    """A batch on each core, against all cores on each batch. By the clock: keep them idle."""
-    score = Sts(setting.params.score.sts_model, setting.precision).load()
-
-    def without() -> dict[Pair, float]:
-        with patch.object(cross_encoder, "_single_threads", lambda _: ThreadPoolExecutor(1)):
-            return dict(score(pairs))
-
-    result = race(lambda: lambda: dict(score(pairs)), lambda: without, rounds=2)
-    return {
-        **_times(result.our_seconds, result.peer_seconds),
-        "threads": torch.get_num_threads(),
-        "agree": all(abs(result.ours[pair] - result.peer[pair]) < 0.05 for pair in pairs),
-    }
 
 
 @torch.no_grad()
