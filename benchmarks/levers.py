@@ -56,6 +56,7 @@ def _growing_cache(setting: Setting, examples: Sequence[Example]) -> Figures:
             with patch.object(continuation, "_GrowingLayer", layer):
                 caches.append(continuation.Continuation(generator, encoded[:4]))
             caches[-1].keep(rows % 4)
+            caches[-1].hidden = caches[-1].hidden[rows % 4]
         for _ in range(4):
             for side, cache in enumerate(caches):
                 start = time.process_time()
