@@ -1,4 +1,4 @@
-commit: d580e8f4b6db7c5867eb2db1e895d462ba2b8d3b
+commit: 169f2c1e7d46bb0af279fe8e53316bcefea000ca
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
@@ -18,30 +18,32 @@ dropped:
   blank negatives: 0
 params:
   seed: 0
-  precision: auto
+  precision: fp32
   processes: 1
   data:
     source: data/sample/source
     protocol: corrected
     split_seed: 0
+    train_questions:
   eval:
     split: test
+    questions:
   ranker:
+    model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
+    dimensions: 384
+    max_tokens: 96
+    dropout: false
     epochs: 2
     batch_size: 32
     learning_rate: 0.0001
     warmup_steps: 2
-    model: sentence-transformers/all-MiniLM-L6-v2
-    dimensions: 384
-    max_tokens: 96
-    dropout: false
   retrieval:
     depth: 50
     topk:
       right: 3
       wrong: 1
     air:
-      vectors: sentence-transformers/all-MiniLM-L6-v2
+      vectors: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
       coverage: 0.95
       max_picks: 7
   joint:
@@ -54,18 +56,18 @@ params:
       leaves: 31
       learning_rate: 0.06
   generator:
-    model: distilbert/distilgpt2
+    model: distilbert/distilgpt2@2290a62682d06624634c1f46a6ad5be0f47f38aa
     vocabulary: seen
     loss: targets
     dropout: false
-    frozen_layers: 2
+    frozen_layers: 4
     val_questions:
   lm:
+    max_facts:
     epochs: 1
     batch_size: 64
     learning_rate: 0.0002
     warmup_steps: 2
-    max_facts:
   xgp:
     epochs: 1
     batch_size: 20
@@ -89,19 +91,19 @@ params:
     max_property_tokens: 60
     max_free_flow_tokens: 100
   linker:
-    epochs: 1
-    batch_size: 16
-    learning_rate: 0.0003
-    warmup_steps: 2
     generator:
-      model: distilbert/distilgpt2
+      model: distilbert/distilgpt2@2290a62682d06624634c1f46a6ad5be0f47f38aa
       vocabulary: seen
       loss: targets
       dropout: false
-      frozen_layers: 2
+      frozen_layers: 4
       val_questions:
-    min_overlap: 0.3
+    min_overlap: 0
     train_questions:
+    epochs: 3
+    batch_size: 10
+    learning_rate: 0.0003
+    warmup_steps: 2
   links:
     batch_size: 384
     max_tokens: 24
@@ -110,11 +112,11 @@ params:
       right: 0.1
       wrong: 0.4
   answerer:
+    model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     epochs: 2
     batch_size: 16
     learning_rate: 0.0001
     warmup_steps: 2
-    model: sentence-transformers/all-MiniLM-L6-v2
   controls:
     questions:
   score:
@@ -123,7 +125,7 @@ params:
     - cider
     - rouge
     - novel
-    sts_model: cross-encoder/stsb-distilroberta-base
+    sts_model: cross-encoder/stsb-distilroberta-base@6b71347df6e2b34246b53e06d6bce70ef67de368
     tau:
       sts: 0.6
       spice: 0.4
