@@ -120,7 +120,9 @@ def _read_beside(module: Path, texts: Collection[str]) -> Iterator[Path]:
     entries = [
         entry
         for entry in module.parent.iterdir()
-        if entry.suffix not in (".py", ".pyc") and not (entry / "__init__.py").exists()
+        if entry.suffix != ".py"
+        and entry.name != "__pycache__"
+        and not (entry / "__init__.py").exists()
     ]
     names = {text.partition("/")[0] for text in texts}
     stems = {module.stem, *(entry.stem for entry in entries if entry.name in names)}

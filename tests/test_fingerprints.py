@@ -23,13 +23,14 @@ class Empty:
     "ecqa/parts/__init__.py": "",
     "ecqa/parts/near.py": "from . import far\nfrom ..top import VALUE\n",
     "ecqa/parts/far.py": "import ecqa.main\n",
-    "ecqa/top.py": "VALUE = 1\n",
+    "ecqa/top.py": "VALUE = '__pycache__'\n",
     "ecqa/named.py": "",
     "ecqa/words.tsv": "a\n",
     "ecqa/rules/a": "a\n",
     "ecqa/typed.py": "",
     "ecqa/unused.py": "",
     "ecqa/notes.txt": "",
+    "ecqa/__pycache__/main.pyc": "",
 }
 
 
@@ -46,7 +47,7 @@ def taken(tmp_path):
 
 @pytest.mark.parametrize("name", FILES)
 def test_a_change_counts_just_where_the_code_reaches(taken, name):
-    unreached = name in ("ecqa/typed.py", "ecqa/unused.py", "ecqa/notes.txt")
+    unreached = name.endswith(("typed.py", "unused.py", "notes.txt", ".pyc"))
     assert (taken() == taken({name: FILES[name] + "X = 2\n"})) == unreached
 
 

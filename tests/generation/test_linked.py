@@ -18,7 +18,7 @@ def claim(choice, correct, question=QUESTION):
 
 def test_a_property_is_split_where_its_writer_ended_a_clause():
     raw = ["A lake is still water; Fish swim in it. It costs $1.50.", " . "]
-    assert clauses_of(raw) == ["a lake is still water", "fish swim in it", "it costs 150"]
+    assert clauses_of(raw) == ["a lake is still water", "fish swim in it", "it costs $1.50"]
 
 
 @pytest.mark.parametrize(

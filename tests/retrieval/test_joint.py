@@ -56,7 +56,9 @@ def pools_of(encode):
 def reranker(sample_tuples, corpus, pools_of):
     train = sample_tuples.filter(split="train")
     gold = train.group_by("id", maintain_order=True).agg("references")["references"].to_list()
-    return train_reranker(pools_of(train, corpus), gold, Boosting(40, 15, 0.2), 0)
+    return train_reranker(
+        pools_of(train, corpus), gold, Boosting(trees=40, leaves=15, learning_rate=0.2), 0
+    )
 
 
 @pytest.fixture(scope="module")

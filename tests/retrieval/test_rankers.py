@@ -1,7 +1,8 @@
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 import pytest
-from ecqa.retrieval.topk import select_top_k
 from hypothesis import given
 from hypothesis import strategies as st
 from rank_bm25 import BM25Okapi
@@ -14,6 +15,7 @@ from ecqa.retrieval.dense import search
 from ecqa.retrieval.queries import queries_of
 from ecqa.retrieval.ranking import rankings_table, top_of
 from ecqa.retrieval.vectors import read_matrices, shard_path, texts_at, write_vectors
+from ecqa.systems.step import Context, load_step
 
 texts = st.lists(st.sampled_from("abcdef"), min_size=1, max_size=6).map(" ".join)
 
@@ -73,7 +75,9 @@ def test_released_bm25_top_k_is_within_one_of_the_paper(shared):
     tuples = match_tuples(questions.filter(split="test"), "released")
     tuples = tuples.filter(pl.col("references").list.len() > 0)
     rankings = rankings_table(tuples, BM25(corpus).rank(queries_of(tuples), 3), corpus.gather)
-    selected = select_top_k(rankings.with_columns(tuples["correct"]), right=3, wrong=1)
-    pairs = zip(map(set, selected), map(set, tuples["references"]), strict=True)
+    params = {"data": {"protocol": "released"}, "retrieval": {"topk": {"right": 3, "wrong": 1}}}
+    select = load_step("topk", Context(Path(), "gold-bm25-topk"), params)
+    selected = select(questions.filter(split="test"), rankings).join(tuples, on=["id", "choice"])
+    pairs = zip(map(set, selected["properties"]), map(set, selected["references"]), strict=True)
     f1 = np.mean([2 * len(ours & gold) / (len(ours) + len(gold)) for ours, gold in pairs])
     assert 100 * f1 == pytest.approx(25.6, abs=1)
