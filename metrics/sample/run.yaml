@@ -1,4 +1,4 @@
-commit: 169f2c1e7d46bb0af279fe8e53316bcefea000ca
+commit: e17ae7f0f88706970190f1e23eea8d17905b1338
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
