@@ -13,7 +13,7 @@ from ecqa.errors import InputError
 from ecqa.explaining.asked import question_of, read_asked
 from ecqa.explaining.manifest import find_models
 from ecqa.progress import notify
-from ecqa.report.terminal import print_explanations
+from ecqa.report.explanations import print_explanations
 
 
 def explain(

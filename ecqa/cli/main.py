@@ -9,10 +9,11 @@ from pathlib import Path
 
 from cyclopts import App, Parameter
 
+from ecqa.cli.calibrate import calibrate
 from ecqa.cli.explain import explain
 from ecqa.cli.project import lay_out
 from ecqa.cli.questions import questions
-from ecqa.cli.score import calibrate, score
+from ecqa.cli.score import score
 from ecqa.errors import InputError
 from ecqa.report.formats import printable
 

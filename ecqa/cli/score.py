@@ -1,9 +1,8 @@
-"""`ecqa score` and `ecqa calibrate`."""
+"""`ecqa score`."""
 
 import io
 import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
@@ -18,15 +17,14 @@ from ecqa.errors import InputError
 from ecqa.report.comparison import formatted
 from ecqa.report.formats import Format
 from ecqa.report.row_scores import write_row_scores
-from ecqa.report.terminal import print_calibrations, print_results
-from ecqa.scoring import api, calibration
-from ecqa.scoring.catalogue import DEFAULT_METRICS, DEFAULT_TAU, METRICS
+from ecqa.report.terminal import print_results
+from ecqa.scoring import api
+from ecqa.scoring.catalogue import DEFAULT_METRICS, METRICS
 from ecqa.scoring.metrics import STS_MODEL
 
 _SCORED = (
     f"One of {', '.join(METRICS)}. Repeat it for several. By default, {', '.join(DEFAULT_METRICS)}."
 )
-_CALIBRATED = f"One of {', '.join(DEFAULT_TAU)}. Repeat it for several. By default, all."
 
 
 def score(
@@ -118,28 +116,3 @@ def score(
         print(formatted(results, form), end="")
     else:
         print_results(results)
-
-
-def calibrate(
-    file: Path,
-    /,
-    *,
-    metric: Annotated[list[str] | None, Parameter(help=_CALIBRATED)] = None,
-    column: Column = None,
-    sts_model: str = STS_MODEL,
-    as_json: Json = False,
-) -> None:
-    """Find each metric's best τ, and its correlation, on pairs that you labelled.
-
-    Parameters
-    ----------
-    file
-        JSON, CSV, TSV or Parquet, with `prediction`, `reference` and `similar` (1 or 0).
-    sts_model
-        The cross-encoder for sts: a hub name or a folder.
-    """
-    found = calibration.calibrate(file, metric, sts_model, columns=columns_of(column))
-    if as_json:
-        print(json.dumps({"metrics": {name: asdict(c) for name, c in found.items()}}, indent=2))
-    else:
-        print_calibrations(found)

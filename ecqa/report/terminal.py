@@ -1,6 +1,5 @@
 """Results for a person at a terminal."""
 
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box
@@ -8,7 +7,6 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from ecqa.explaining.explanation import Explanation
 from ecqa.report.comparison import comparison, coverage, signatures, with_interval
 from ecqa.report.formats import Cell, printable
 from ecqa.scoring.calibration import Calibration
@@ -60,25 +58,6 @@ def print_calibrations(calibrations: Mapping[str, Calibration]) -> None:
     )
     _print_table(["metric", "best τ", "F1", "Pearson"], rows)
     _print_lines(c.signature for c in calibrations.values())
-
-
-def print_explanations(explanations: Sequence[Explanation]) -> None:
-    lines = []
-    for explained in explanations:
-        lines += [explained.question, ""]
-        for choice in explained.choices:
-            lines.append(
-                f"{choice.label}. {choice.text} ({'right' if choice.correct else 'wrong'})"
-            )
-            for found in choice.properties:
-                origin = f"  [{found.source}, {found.score:.2f}]" if found.source else ""
-                lines.append(f"   - {found.text}{origin}")
-        if explained.explanation:
-            lines += ["", *textwrap.wrap(explained.explanation, 100)]
-        lines.append("")
-    systems = explanations[0].systems
-    lines.append(f"By {' and '.join(systems)}. {'They' if systems[1:] else 'It'} can be wrong.")
-    _print_lines(lines)
 
 
 def _test(paired: Comparison) -> str:

@@ -68,6 +68,8 @@ class RowScore:
     matches: Sequence[Sequence[tuple[str, str, float] | str]]
     # Whether the system gave what was scored, if that is something besides the row's texts.
     given: bool | None = None
+    # Why it is low, if the metric can say.
+    reason: str | None = None
 
 
 def scored_form(text: str, free_flow: bool, protocol: Protocol) -> str:
