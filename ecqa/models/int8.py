@@ -18,6 +18,8 @@ _ROTATED_TOGETHER = 32
 # Stride, padding, dilation and groups. A 1x1 convolution keeps its weights packed, where oneDNN's
 # matrix product packs them at each call, which makes a step of decoding four times slower.
 _POINTWISE = ([1, 1], [0, 0], [1, 1], 1)
+# The output's scale, zero and type, and no operation after it.
+_AS_FLOATS = (1.0, 0, torch.float32, "none", (), "")
 
 
 def has_int8(place: torch.device) -> bool:
@@ -51,9 +53,8 @@ class Int8Linear(nn.Module):
         # Casting rounds down.
         image = rows.div_(scales).add_(_ZERO + 0.5).to(torch.uint8)[None, None].permute(0, 3, 1, 2)
         weights = self._packed, self._scales, self._zeros, None
-        as_floats = 1.0, 0, torch.float32, "none", [], ""
         sums = torch.ops.onednn.qconv_pointwise(
-            image, 1.0, _ZERO, *weights, *_POINTWISE, *as_floats
+            image, 1.0, _ZERO, *weights, *_POINTWISE, *_AS_FLOATS
         )
         outputs: torch.Tensor = sums.permute(0, 2, 3, 1).reshape(len(rows), -1).mul_(scales)
         if self._bias is not None:

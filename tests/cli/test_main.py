@@ -10,7 +10,7 @@ import pytest
 
 from ecqa.cli.main import main
 from ecqa.explaining.explanation import ExplainedChoice, Explanation
-from ecqa.report.terminal import print_explanations
+from ecqa.report.explanations import print_explanations
 
 MINE = "[red]mine.jsonl"
 ROW = {"id": "q", "choice": "x", "properties": ["A cat purrs."], "references": ["a cat purrs", "y"]}
