@@ -76,6 +76,12 @@ class Fingerprints:
         return lines, {found for name in modules for found in self.module_files(name)}
 
 
+@cache
+def code_digest(file: str) -> str:
+    """Of a source file and all that it uses."""
+    return hashlib.sha256("\n".join(Fingerprints().of([Path(file)])).encode()).hexdigest()
+
+
 def _module_files(root: Path, name: str) -> list[Path]:
     """The files that importing a module runs: its packages', and its own."""
     parts = name.split(".")
