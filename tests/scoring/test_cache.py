@@ -9,7 +9,7 @@ from ecqa.scoring.cache import cached
 WRITER = """
 import os, sys
 from ecqa.scoring import cache
-cache._COMMIT_SECONDS = 0
+cache._SAVE_SECONDS = 0
 computed = []
 def compute(items):
     computed.extend(items)
