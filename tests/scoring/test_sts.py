@@ -8,8 +8,13 @@ from sentence_transformers import CrossEncoder
 
 from ecqa.errors import InputError
 from ecqa.models.device import Device
+from ecqa.models.int8 import has_int8
 from ecqa.scoring.sts import Sts
+from ecqa.scoring.sts_network import load_sts
 from tests.models import tiny
+
+CPU = torch.device("cpu")
+REAL = "cross-encoder/stsb-distilroberta-base"
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +45,12 @@ def assert_equal_to_the_cross_encoder(name, pairs):
 
 
 def test_a_real_model_scores_as_its_cross_encoder_does(pairs):
-    assert_equal_to_the_cross_encoder("cross-encoder/stsb-distilroberta-base", pairs[-4:])
+    assert_equal_to_the_cross_encoder(REAL, pairs[-4:])
+
+
+def test_a_real_model_scores_nearly_the_same_in_the_fastest_arithmetic(pairs):
+    fast, exact = (Sts(REAL, precision).score(pairs[-8:]) for precision in ("auto", "fp32"))
+    assert fast == pytest.approx(exact, abs=0.03)
 
 
 @pytest.mark.parametrize(("family", "offset"), [("bert", 0.5), ("deberta-v2", 0.5), ("roberta", 1)])
@@ -71,12 +81,13 @@ def test_a_model_without_one_trained_score_is_refused(tmp_path, make):
 
 
 # Only in bf16 are batches filled to a fixed shape, which makes the scores equal to the bit.
-@pytest.mark.parametrize(("dtype", "rounding"), [(torch.bfloat16, 0), (torch.float32, 1e-5)])
-def test_a_score_does_not_depend_on_the_batch(model, pairs, monkeypatch, dtype, rounding):
-    monkeypatch.setattr(
-        "ecqa.scoring.sts.find_device", lambda _: Device(torch.device("cpu"), dtype)
-    )
-    threads, score = torch.get_num_threads(), Sts(model, "auto").load()
+@pytest.mark.parametrize(
+    ("dtype", "rounding"), [(torch.bfloat16, 0), (torch.float32, 1e-5), (torch.int8, 1e-5)]
+)
+def test_a_score_does_not_depend_on_the_batch(model, pairs, dtype, rounding):
+    if dtype == torch.int8 and not has_int8(CPU):
+        pytest.skip("int8 needs an x86 processor")
+    threads, score = torch.get_num_threads(), load_sts(model, Device(CPU, dtype))
     together = dict(score(pairs))
     for part in (pairs[:1], pairs[5::7]):
         expected = {pair: together[pair] for pair in part}
@@ -89,12 +100,12 @@ def test_an_overlong_pair_is_cut_and_counted(model, capsys):
     assert "1 of 2 pairs were cut" in capsys.readouterr().err
 
 
-def test_cached_pairs_need_no_transformers(model):
+def test_cached_pairs_need_no_torch(model):
     [score] = Sts(model, "auto").score([("a", "b")]).values()
     script = (
         "import sys; from ecqa.scoring.sts import Sts;"
         "[score] = Sts(sys.argv[1], 'auto').score([('a', 'b')]).values();"
-        "print(score, 'transformers' in sys.modules)"
+        "print(score, 'torch' in sys.modules)"
     )
     printed = subprocess.check_output([sys.executable, "-c", script, model], text=True)
     assert printed.split() == [str(score), "False"]
