@@ -18,7 +18,8 @@ stages:
     params: ["${item.p}.ranker.model", "${item.p}.ranker.max_tokens", "${item.p}.retrieval.air.vectors",
       "${item.p}.generator.model", "${item.p}.generator.frozen_layers", "${item.p}.decoding.max_property_tokens",
       "${item.p}.decoding.max_free_flow_tokens", "${item.p}.linker.generator.model",
-      "${item.p}.linker.generator.frozen_layers", "${item.p}.links.max_tokens", "${item.p}.answerer.model"]
+      "${item.p}.linker.generator.frozen_layers", "${item.p}.links.max_tokens", "${item.p}.answerer.model",
+      "${item.p}.prompted.model", "${item.p}.prompted.server"]
     deps: ["data/${item.p}/code/check_models"]
   check_metrics:  # Make sure that every metric can run.
     matrix: {p: ["${profile}"]}
@@ -262,6 +263,20 @@ stages:
       "data/${item.p}/models/definitions.parquet"]
     outs: ["data/${item.p}/predictions/${item.system}.parquet"]
 
+  # ---- The prompted systems, which need no training
+  prompt_xgp:  # Ask a language model about each choice, after a few examples. The fingerprint has the prompt's file.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages predict ${item.p} prompted xgp-prompted
+    params: ["${item.p}.precision", "${item.p}.prompted"]
+    deps: ["data/${item.p}/code/prompted", "data/${item.p}/asked.parquet"]
+    outs: ["data/${item.p}/predictions/xgp-prompted.parquet"]
+  compose_prompted:  # Tell a question's replies as one paragraph.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages predict ${item.p} prompted_paragraph xgf-prompted
+    deps: ["data/${item.p}/code/prompted_paragraph", "data/${item.p}/asked.parquet",
+      "data/${item.p}/predictions/xgp-prompted.parquet"]
+    outs: ["data/${item.p}/predictions/xgf-prompted.parquet"]
+
   # ---- Do explanations help to answer?
   prepare_answerers:  # Write lessons without explanations, with them, and with retrieved facts.
     matrix: {p: ["${profile}"]}
@@ -311,7 +326,8 @@ stages:
     outs: ["data/${item.p}/scores/${item.system}.json": {persist: true}]
   score:  # Score the other systems, and the echo controls, by similarity.
     matrix: {p: ["${profile}"], system: [silver-bm25-topk, silver-bm25-air, silver-dense-topk, silver-dense-air,
-      silver-joint, xgp, xgp-w, xgp-linked, xgf-i, xgf-ii, xgf-linked, control-echo, control-echo-free-flow]}
+      silver-joint, xgp, xgp-w, xgp-linked, xgp-prompted, xgf-i, xgf-ii, xgf-linked, xgf-prompted,
+      control-echo, control-echo-free-flow]}
     cmd: python -m stages score ${item.p} ${item.system}
     params: ["${item.p}.eval", "${item.p}.data.protocol", "${item.p}.precision", "${item.p}.score"]
     deps: ["data/${item.p}/code/score", "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
@@ -332,20 +348,13 @@ stages:
     deps: ["data/${item.p}/code/score_answers", "data/${item.p}/tuples.parquet", "data/${item.p}/provenance.json",
       "data/${item.p}/answers.parquet"]
     outs: ["data/${item.p}/scores/answers.json": {persist: true}]
-  publish_scores:  # Record the run, and clear metrics/ of removed systems. Test scores outlast a run on val.
+  write_report:  # Record the run, clear metrics/ of removed systems, and write the report as HTML and Markdown.
     matrix: {p: ["${profile}"]}
-    cmd: python -m stages publish_scores ${item.p}
+    cmd: python -m stages finish ${item.p}
     params: ["${item.p}"]
-    deps: ["data/${item.p}/code/publish_scores", "data/${item.p}/stages.json", "data/${item.p}/scores",
-      "data/${item.p}/raw", "data/${item.p}/dropped", "data/${item.p}/analysis.json"]
-    outs: ["metrics/${item.p}": {cache: false, persist: true}]
-    plots: ["data/${item.p}/plots": {template: bar_horizontal, x: score, y: system}]
-  write_report:  # Write the report, as one HTML page and as Markdown tables.
-    matrix: {p: ["${profile}"]}
-    cmd: python -m stages write_report ${item.p}
-    params: ["${item.p}.eval", "${item.p}.data.protocol", "${item.p}.ranker.model", "${item.p}.generator.model",
-      "${item.p}.linker.generator.model", "${item.p}.retrieval.air.vectors", "${item.p}.score.sts_model"]
     deps: ["data/${item.p}/code/write_report", "data/${item.p}/stages.json", "data/${item.p}/scores",
+      "data/${item.p}/raw", "data/official.yaml", "data/${item.p}/dropped", "data/${item.p}/analysis.json",
       "data/${item.p}/asked.parquet", "data/${item.p}/tuples.parquet", "data/${item.p}/provenance.json",
-      "data/${item.p}/analysis.json", "data/${item.p}/rankings", "data/${item.p}/curves"]
-    outs: ["data/${item.p}/report"]
+      "data/${item.p}/rankings", "data/${item.p}/curves"]
+    outs: ["data/${item.p}/report", "metrics/${item.p}": {cache: false, persist: true}]
+    plots: ["data/${item.p}/plots": {template: bar_horizontal, x: score, y: system}]

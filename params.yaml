@@ -96,6 +96,13 @@ sample:
     min_support:
       right: 0.1
       wrong: 0.4
+  prompted:
+    model: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
+    server: null
+    concurrency: 8
+    prompt: null
+    examples: null
+    max_tokens: 64
   answerer:
     model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     epochs: 2
@@ -209,6 +216,13 @@ cpu:
     min_support:
       right: 0.1
       wrong: 0.4
+  prompted:
+    model: ibm-granite/granite-3.3-2b-instruct@707f574c62054322f6b5b04b6d075f0a8f05e0f0
+    server: null
+    concurrency: 8
+    prompt: null
+    examples: null
+    max_tokens: 64
   answerer:
     model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     epochs: 2
@@ -322,6 +336,13 @@ paper:
     min_support:
       right: 0.1
       wrong: 0.4
+  prompted:
+    model: ibm-granite/granite-3.3-2b-instruct@707f574c62054322f6b5b04b6d075f0a8f05e0f0
+    server: null
+    concurrency: 8
+    prompt: null
+    examples: null
+    max_tokens: 64
   answerer:
     model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     epochs: 2

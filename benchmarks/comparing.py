@@ -29,7 +29,7 @@ def run_on_profile(main: Callable[[Profile, Path], None]) -> None:
 
 def asked_of_val(folder: Path, questions: int) -> pl.DataFrame:
     val = in_split(QUESTIONS.read(folder / "questions.parquet"), "val", questions)
-    return val.select(list(ASKED.columns))
+    return ASKED.taken_from(val)
 
 
 def score_on_val(

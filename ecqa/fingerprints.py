@@ -28,8 +28,8 @@ _BENEATH = {
 }
 # Libraries that can stop a run, or change what it shows, but not what it writes.
 _WITHOUT_EFFECT = {
-    "dvc", "huggingface_hub", "platformdirs", "pooch", "psutil", "pydantic", "rich", "ruamel",
-    "threadpoolctl", "tqdm",
+    "dvc", "huggingface_hub", "openai", "platformdirs", "pooch", "psutil", "pydantic", "rich",
+    "ruamel", "threadpoolctl", "tqdm",
 }  # fmt: skip
 
 

@@ -7,5 +7,5 @@ from stages.stage import Stage
 
 def main(stage: Stage) -> None:
     questions, wanted = QUESTIONS.read(stage.folder / "questions.parquet"), stage.params.eval
-    asked = in_split(questions, wanted.split, wanted.questions).select(list(ASKED.columns))
+    asked = ASKED.taken_from(in_split(questions, wanted.split, wanted.questions))
     ASKED.write(asked, stage.folder / "asked.parquet")

@@ -6,6 +6,8 @@ from ecqa.answering.answerer import load_answerer
 from ecqa.generation.generator import load_generator
 from ecqa.generation.tuning import freeze_layers
 from ecqa.models.device import find_device
+from ecqa.prompting.language_model import Preamble
+from ecqa.prompting.local import LocalModel
 from ecqa.retrieval.encoder import load_encoder, new_ranker
 from ecqa.retrieval.glove import read_glove
 from stages.blaming import blaming
@@ -38,3 +40,6 @@ def main(stage: Stage) -> None:
                 generator.check_room(tokens)
     with blaming(stage, "answerer.model"):
         load_answerer(params.answerer.model, device)
+    if not params.prompted.server:
+        with blaming(stage, "prompted.model"):
+            LocalModel(params.prompted.model, 1).check(Preamble("", ()))

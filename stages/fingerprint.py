@@ -22,7 +22,7 @@ from ecqa.explaining.manifest import MANIFEST_FILE, Manifest, StoredStep
 from ecqa.models.hub import revision
 from stages.code import code_lines, new_fingerprints
 from stages.params import checked, declared_part, leaves, read_profile
-from stages.plan import Planned, code_folder, plan_path
+from stages.plan import Planned, code_folder, plan_path, steps_in
 
 _NAMES_A_MODEL = re.compile(r"(model|vectors)$")
 
@@ -33,9 +33,12 @@ def main(profile: str) -> None:
     lines: dict[Path, set[str]] = defaultdict(set)
     fingerprints = new_fingerprints()
     for stage in plan:
-        declared = leaves(declared_part(written, stage.params))
         lines[stage.code].update(code_lines(stage, fingerprints))
-        lines[stage.code].update(_named(*leaf) for leaf in declared if isinstance(leaf[1], str))
+        declared = dict(leaves(declared_part(written, stage.params)))
+        if declared.get("prompted.server"):
+            # The name is the server's, and means nothing on the hub.
+            declared.pop("prompted.model", None)
+        lines[stage.code].update(_named(k, v) for k, v in declared.items() if isinstance(v, str))
     files = {path: "\n".join(sorted(own - {""})) + "\n" for path, own in lines.items()}
     files[plan_path(profile)] = json.dumps(list(map(asdict, plan)), indent=1) + "\n"
     manifest = _manifest(plan, written, Path("data", profile))
@@ -73,7 +76,7 @@ def _named(parameter: str, value: str) -> str:
 
 
 def _manifest(plan: Sequence[Planned], written: Mapping[str, Any], folder: Path) -> Manifest:
-    steps = {stage.outs[0]: stage for stage in plan if stage.arguments[0] == "predict"}
+    steps = steps_in(plan)
     given = {(folder / "asked.parquet").as_posix(), *steps}
     return Manifest(
         steps={

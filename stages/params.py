@@ -19,6 +19,7 @@ from ecqa.data.text import Protocol
 from ecqa.errors import InputError
 from ecqa.generation.settings import Links, Recipe, Sampling, Seeds
 from ecqa.models.settings import Precision, Schedule
+from ecqa.prompting.settings import Prompted
 from ecqa.retrieval.settings import AirSettings, Boosting, Support, TopK
 from ecqa.scoring.catalogue import DEFAULT_TAU, METRICS
 from ecqa.settings import Block, Distinct, Share, ShareOrZero
@@ -145,6 +146,7 @@ class Profile(Block):
     linker: Linker
     links: Links
     definitions: Definitions
+    prompted: Prompted
     answerer: Answerer
     controls: Controls
     score: Score

@@ -49,6 +49,11 @@ def read_plan(profile: str) -> list[Planned]:
     return [Planned(**stage) for stage in json.loads(path.read_bytes())] if path.exists() else []
 
 
+def steps_in(plan: Sequence[Planned]) -> dict[str, Planned]:
+    """The stages that run a step of a system, by the table that each writes."""
+    return {stage.outs[0]: stage for stage in plan if stage.arguments[0] == "predict"}
+
+
 def find_planned(arguments: Sequence[str]) -> Planned:
     for stage in read_plan(arguments[1]):
         if stage.arguments == list(arguments):

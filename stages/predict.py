@@ -7,14 +7,13 @@ import polars as pl
 from ecqa.data.tables import ASKED, EXPLANATIONS, PROPERTIES, RANKINGS, Table
 from ecqa.errors import InputError
 from ecqa.systems.step import Context, load_step
-from stages.plan import read_plan
+from stages.plan import read_plan, steps_in
 from stages.stage import Stage
 
 
 def main(stage: Stage, module: str, name: str) -> None:
     """The step is given the tables of those of its deps that other such stages wrote."""
-    plan = read_plan(stage.folder.name)
-    steps = {other.outs[0] for other in plan if other.arguments[0] == "predict"}
+    steps = steps_in(read_plan(stage.folder.name))
     earlier = [pl.read_parquet(dep, glob=False) for dep in stage.planned.deps if dep in steps]
     step = load_step(module, Context(stage.folder, name, stage.work_key), stage.declared)
     made = step(ASKED.read(stage.folder / "asked.parquet"), *earlier)
@@ -24,7 +23,7 @@ def main(stage: Stage, module: str, name: str) -> None:
         processes.disband()
     table = _table_for(made)
     if table is not RANKINGS:
-        made = made.select(list(table.columns))
+        made = table.taken_from(made)
         _check_not_empty(made, name)
     table.write(made, Path(stage.planned.outs[0]))
 

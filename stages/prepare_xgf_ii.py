@@ -23,7 +23,7 @@ def main(stage: Stage) -> None:
     if ids := pl.concat(parts.values())["id"].to_list():
         questions = QUESTIONS.read(folder / "questions.parquet").filter(pl.col("id").is_in(ids))
         # The released splits overlap.
-        asked = questions.select(list(ASKED.columns)).unique("id").sort("id")
+        asked = ASKED.taken_from(questions).unique("id").sort("id")
         decoding = {**stage.declared["decoding"], "seeds": [params.seed]}
         settings = xgp.Settings.model_validate({**stage.declared, "decoding": decoding})
         generated = xgp.load(Context(folder, "xgp", stage.work_key), settings)(asked)

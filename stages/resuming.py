@@ -1,25 +1,17 @@
 """Checkpoints and curves of the long stages."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 import polars as pl
 
-from ecqa.models.checkpoints import Checkpoint
+from ecqa.models.checkpoints import Checkpoint, resuming
 from ecqa.models.device import Device
 from ecqa.models.training import History
 from stages.stage import Stage
 
 
-@contextmanager
-def resumable(stage: Stage, name: str, device: Device) -> Iterator[Checkpoint]:
-    """A checkpoint that is valid only for this stage's inputs, and is removed on success.
-
-    It lies outside the stage's outputs, which DVC deletes before every run.
-    """
-    checkpoint = Checkpoint(stage.folder / "checkpoints" / name, f"{stage.work_key()} {device}")
-    yield checkpoint
-    checkpoint.discard()
+def resumable(stage: Stage, name: str, device: Device) -> AbstractContextManager[Checkpoint]:
+    return resuming(stage.folder, name, stage.work_key(), device)
 
 
 def write_curves(history: History, stage: Stage, name: str) -> None:

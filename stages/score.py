@@ -1,24 +1,20 @@
 """Score the predictions among the stage's deps."""
 
-from collections.abc import Mapping
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
-from ecqa.data.splits import in_split
-from ecqa.data.subsets import some_questions
+from ecqa.data.splits import in_split, some_questions
 from ecqa.data.tables import FREE_FLOW, TUPLES
-from ecqa.report.browser import browsed_rows
-from ecqa.report.curves import f1_by_tau
 from ecqa.report.metrics_file import metrics_of
-from ecqa.scoring.catalogue import CATALOGUE, DEFAULT_TAU
-from ecqa.scoring.matched import Matched
+from ecqa.report.record import report_record
+from ecqa.scoring.catalogue import CATALOGUE
 from ecqa.scoring.metrics import Metric, Settings, load_metric
-from ecqa.scoring.results import Result, evaluate
+from ecqa.scoring.results import evaluate
 from ecqa.scoring.stored import stored_system
-from stages.paragraphs import read_paragraphs
+from stages.paragraphs import usable
 from stages.publishing import publish, stand_in
 from stages.stage import Stage
 
@@ -37,15 +33,15 @@ def main(stage: Stage, name: str) -> None:
     for path in _predictions(stage):
         gold = tuples
         if "explanation" in pl.read_parquet(path, n_rows=0, glob=False).columns:
-            gold = FREE_FLOW.read(stage.folder / "free_flow.parquet")
-            gold = gold.join(tuples, on=["split", "id"], how="semi", maintain_order="left")
-            if read_paragraphs(stage.folder, path.stem).is_empty() or not any(gold["reference"]):
+            paragraphs = FREE_FLOW.read(stage.folder / "free_flow.parquet")
+            gold = paragraphs.join(tuples, on=["split", "id"], how="semi", maintain_order="left")
+            if usable(paragraphs, path.stem).is_empty() or not any(gold["reference"]):
                 gold = gold.clear()
         record: dict[str, Any] = {"scores": {}}
         if len(gold):
             result = evaluate(stored_system(path, gold, tuples, params.data.protocol), metrics)
             record["scores"] = metrics_of(result.summary()) | stand_in(stage, path.stem)
-            record |= {} if name == "controls" else _for_the_report(result, metrics)
+            record |= {} if name == "controls" else report_record(result)
         records[path.stem] = record
     publish(stage, records)
 
@@ -67,12 +63,3 @@ def _predictions(stage: Stage) -> list[Path]:
     deps = map(Path, stage.planned.deps)
     files = (file for dep in deps for file in (sorted(dep.iterdir()) if dep.is_dir() else [dep]))
     return [file for file in files if file.parent.name in ("predictions", "controls")]
-
-
-def _for_the_report(result: Result, metrics: Mapping[str, Metric]) -> dict[str, Any]:
-    shown = next((name for name in DEFAULT_TAU if name in metrics), next(iter(metrics)))
-    system, metric = result.system, metrics[shown]
-    record: dict[str, Any] = {"browsed": browsed_rows(system, shown, result.row_scores[shown])}
-    if shown in DEFAULT_TAU and isinstance(metric, Matched) and not system.free_flow:
-        record["f1_by_tau"] = f1_by_tau(system, metric.similarity)
-    return record

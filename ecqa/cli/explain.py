@@ -1,6 +1,7 @@
 """`ecqa explain`."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -11,9 +12,8 @@ from ecqa.cli.options import Column, Json, columns_of
 from ecqa.data.answers import Reading
 from ecqa.errors import InputError
 from ecqa.explaining.asked import question_of, read_asked
-from ecqa.explaining.manifest import find_models
-from ecqa.progress import notify
-from ecqa.report.explanations import print_explanations
+from ecqa.explaining.explainer import Explainer
+from ecqa.report.explanations import print_explanations, showing_drafts
 
 
 def explain(
@@ -25,11 +25,16 @@ def explain(
     file: Path | None = None,
     column: Column = None,
     answer_is: Reading | None = None,
+    model: str | None = None,
+    server: str | None = None,
+    prompt: Path | None = None,
+    max_tokens: int | None = None,
+    concurrency: int | None = None,
     system: list[str] | None = None,
     models: Path | None = None,
     as_json: Json = False,
 ) -> None:
-    """Say why the answer is right and each other choice wrong, with the trained models.
+    """Say why the answer is right and each other choice wrong. It needs no training.
 
     Parameters
     ----------
@@ -44,12 +49,23 @@ def explain(
         `answer`, or as data hubs lay them out.
     answer_is
         How to read the answer, where it is ambiguous or an index that starts at 0 or 1.
+    model
+        A language model in place of the default: a hub name or a folder, or its name on the server.
+    server
+        The address of an OpenAI-compatible chat API, such as http://localhost:8000/v1. Its key is
+        read from OPENAI_API_KEY.
+    prompt
+        A TOML file of instructions and examples, in place of the default.
+    max_tokens
+        The most tokens of a reply. A reasoning model needs thousands.
+    concurrency
+        The most requests that the server gets at once.
     system
-        One for the properties, such as silver-dense-topk, or for the paragraph, such as xgf-ii.
-        Repeat it for both. By default the linked generators, or else the best that is trained.
+        One for the properties, such as silver-joint, or for the paragraph, such as xgf-ii. Repeat
+        it for both. By default xgp-prompted and xgf-prompted; with --models, the best trained.
     models
-        A profile's folder. By default the first that is trained of data/paper, data/cpu and
-        data/sample.
+        A profile's folder. For a trained system, by default the first that is trained of
+        data/paper, data/cpu and data/sample.
     """
     if file and not (question or choice or answer):
         asked = read_asked(file, columns_of(column), answer_is)
@@ -57,12 +73,17 @@ def explain(
         asked = [question_of(question, choice, answer, answer_is=answer_is)]
     else:
         raise InputError("give a question with its choices (-c) and --answer, or else a --file")
-    folder, _ = find_models(models)
-    notify(f"Loading the models in {folder}")
-    # Only now, as torch takes seconds to import.
-    from ecqa.explaining.explainer import Explainer
-
-    explanations = Explainer(folder, system or ()).explain_all(asked)
+    explainer = Explainer(
+        models,
+        system or (),
+        model=model,
+        server=server,
+        prompt=prompt,
+        max_tokens=max_tokens,
+        concurrency=concurrency,
+    )
+    with nullcontext() if file or as_json else showing_drafts(asked[0]) as watcher:
+        explanations = explainer.explain_all(asked, watcher)
     if as_json:
         records = list(map(asdict, explanations))
         print(json.dumps(records if file else records[0], indent=2))

@@ -47,7 +47,7 @@ def fetch(source: Path, destination: Path, wanted: Collection[str] = OFFICIAL_FI
         found, complete = {source.name: source}, True
     else:
         addresses = read_addresses(source).items()
-        found = {name: _download(address) for name, address in addresses if name in wanted}
+        found = {name: download(address) for name, address in addresses if name in wanted}
         complete = False
     if not complete and (missing := [name for name in _REQUIRED if name not in found]):
         raise InputError(
@@ -59,20 +59,20 @@ def fetch(source: Path, destination: Path, wanted: Collection[str] = OFFICIAL_FI
         shutil.copyfile(path, destination / name)
 
 
-def read_addresses(path: Path) -> dict[str, Address]:
+def read_addresses(path: Path, names: Collection[str] = OFFICIAL_FILES) -> dict[str, Address]:
     try:
         addresses = TypeAdapter(dict[str, Address]).validate_python(YAML(typ="safe").load(path))
     except (OSError, YAMLError, ValidationError) as error:
         raise InputError(f"{path}: neither a folder nor a list of addresses: {error}") from None
     for name, address in addresses.items():
-        if name not in OFFICIAL_FILES:
-            raise InputError(f"{path}: {name} is not one of {', '.join(OFFICIAL_FILES)}")
+        if name not in names:
+            raise InputError(f"{path}: {name} is not one of {', '.join(names)}")
         if not (address.sha256 or address.git_blob):
             raise InputError(f"{path}: {name} needs a sha256 or a git_blob checksum")
     return addresses
 
 
-def _download(address: Address) -> Path:
+def download(address: Address) -> Path:
     path = _retrieve(address, _PAUSES)
     if address.git_blob:
         content = path.read_bytes()
@@ -84,7 +84,7 @@ def _download(address: Address) -> Path:
 
 
 def _retrieve(address: Address, pauses: tuple[float, ...]) -> Path:
-    def download(url: str, *arguments: object) -> None:
+    def announcing(url: str, *arguments: object) -> None:
         notify(f"Downloading {url}")
         pooch.downloaders.choose_downloader(url)(url, *arguments)
 
@@ -96,7 +96,7 @@ def _retrieve(address: Address, pauses: tuple[float, ...]) -> Path:
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}; set ECQA_CACHE to another folder") from None
     try:
-        return Path(pooch.retrieve(address.url, address.sha256, path=folder, downloader=download))
+        return Path(pooch.retrieve(address.url, address.sha256, path=folder, downloader=announcing))
     except (OSError, ValueError) as error:
         if not (pauses and _may_pass(error)):
             raise InputError(f"{address.url}: the download failed: {error}") from None

@@ -29,7 +29,11 @@ def without_overlap(splits: Mapping[str, Sequence[str]]) -> dict[str, list[str]]
 
 def in_split(table: pl.DataFrame, split: str, max_questions: int | None = None) -> pl.DataFrame:
     """The rows of a split, or of the same random part of it in every table."""
-    rows = table.filter(pl.col("split") == split)
-    if max_questions is None:
-        return rows
-    return rows.filter(pl.col("id").is_in(shuffled(rows["id"])[:max_questions]))
+    return some_questions(table.filter(pl.col("split") == split), max_questions)
+
+
+def some_questions(table: pl.DataFrame, count: int | None) -> pl.DataFrame:
+    """The rows of so many random questions, or of all. A smaller part lies within a larger."""
+    if count is None:
+        return table
+    return table.filter(pl.col("id").is_in(shuffled(table["id"])[:count]))

@@ -1,15 +1,8 @@
-"""Parts of a table's questions, each the same in every table that has them."""
+"""The parts of a table's questions that may be trained on."""
 
 import polars as pl
 
 from ecqa.data.splits import SPLITS, shuffled
-
-
-def some_questions(table: pl.DataFrame, count: int | None) -> pl.DataFrame:
-    """The rows of so many random questions, or of all. A smaller part lies within a larger."""
-    if count is None:
-        return table
-    return table.filter(pl.col("id").is_in(shuffled(table["id"])[:count]))
 
 
 def disjoint(table: pl.DataFrame) -> pl.DataFrame:

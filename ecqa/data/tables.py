@@ -21,6 +21,9 @@ class Table:
     def of(self, rows: Iterable[Mapping[str, Any]]) -> pl.DataFrame:
         return self._checked(pl.DataFrame(list(rows), schema=dict(self.columns)), self.name)
 
+    def taken_from(self, wider: pl.DataFrame) -> pl.DataFrame:
+        return wider.select(list(self.columns))
+
     def read(self, path: Path) -> pl.DataFrame:
         return self._checked(pl.read_parquet(path, glob=False), path)
 
@@ -45,7 +48,7 @@ class Table:
             repeated = keys.filter(keys.is_duplicated()).unique(maintain_order=True).rows()
             if repeated:
                 raise InputError(f"{where}: repeated {self.key}: {a_few(repeated)}")
-        return frame.select(list(self.columns))
+        return self.taken_from(frame)
 
 
 # Raw text. Under the released protocol an id can be in several splits.

@@ -1,8 +1,8 @@
 """`ecqa explain` as a Python class."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
@@ -13,32 +13,45 @@ from ecqa.data.files import OMCS_FILE, fact_files
 from ecqa.data.items import Question
 from ecqa.data.tables import ASKED, CORPUS
 from ecqa.data.tuples import right_choices
-from ecqa.errors import InputError
 from ecqa.explaining.asked import question_of, read_asked
+from ecqa.explaining.choosing import choose, writes_paragraphs
 from ecqa.explaining.explanation import ANNOTATED, ExplainedChoice, Explanation, Property
-from ecqa.explaining.manifest import find_models
+from ecqa.progress import notify
 from ecqa.systems.step import Context, Step, adopt_from_project, load_step
 
-# Each kind's default is the first of these that is trained, or else any that is.
-_PREFERRED = (
-    *("xgp-linked", "xgp", "xgp-w", "silver-joint", "silver-dense-topk", "gold-joint"),
-    *("gold-dense-topk", "xgf-linked", "xgf-i", "xgf-ii"),
-)
+# Told of a question's place among those asked, a choice's label, and its text so far.
+Watcher = Callable[[int, str, str], None]
+_TOYS = ". They are toys, which only show that the pipeline runs, and may write nonsense"
 
 
 class Explainer:
-    """Loads a profile's trained systems once. See docs/explaining.md."""
+    """Loads its systems once. See docs/explaining.md."""
 
     def __init__(
-        self, models: str | PathLike[str] | None = None, systems: str | Sequence[str] = ()
+        self,
+        models: str | PathLike[str] | None = None,
+        systems: str | Sequence[str] = (),
+        **prompted: Any,
     ) -> None:
-        """`systems` names at most one for properties and one for the paragraph."""
-        self.folder, self._manifest = find_models(None if models is None else Path(models))
-        asked = [systems] if isinstance(systems, str) else systems
-        self.systems = _chosen(asked, self._manifest.trained(self.folder))
-        self._steps: dict[str, Step] = {}
+        """`systems` names at most one for properties and one for the paragraph.
+
+        `prompted` changes those of the prompted systems' parameters, such as `model` and `server`.
+        """
+        named = [name.lower() for name in ([systems] if isinstance(systems, str) else systems)]
+        changes = {
+            name: fspath(value) if isinstance(value, PathLike) else value
+            for name, value in prompted.items()
+            if value is not None
+        }
+        chosen = choose(None if models is None else Path(models), named, changes)
+        self.folder, self.systems = chosen.folder or Path(), chosen.systems
+        self._manifest, self._steps = chosen.manifest, dict[str, Step]()
+        self._watcher: Watcher | None = None
+        if chosen.folder:
+            is_toy = chosen.folder.resolve().name == "sample"
+            notify(f"Loading the systems in {chosen.folder}{_TOYS * is_toy}")
         for name in self.systems:
-            self._load(name, is_named=name in map(str.lower, asked))
+            self._load(name, is_named=name in named)
 
     def explain(
         self,
@@ -58,9 +71,12 @@ class Explainer:
     ) -> list[Explanation]:
         return self.explain_all(read_asked(Path(path), columns, answer_is))
 
-    def explain_all(self, questions: Sequence[Question]) -> list[Explanation]:
+    def explain_all(
+        self, questions: Sequence[Question], watcher: Watcher | None = None
+    ) -> list[Explanation]:
         if not questions:
             return []
+        self._watcher = watcher
         # Users' ids may repeat.
         rows = [{**q.model_dump(), "id": str(number)} for number, q in enumerate(questions)]
         asked = ASKED.of(rows)
@@ -72,7 +88,7 @@ class Explainer:
         properties, paragraphs = {}, {}
         for name in self.systems:
             for row in made(name).iter_rows(named=True):
-                if _writes_paragraphs(name):
+                if writes_paragraphs(name):
                     paragraphs[row["id"]] = row["explanation"]
                 else:
                     properties[row["id"], row["choice"]] = self._properties(name, row)
@@ -98,9 +114,14 @@ class Explainer:
             # Code in the current folder runs only for a system that the caller asked for.
             if is_named:
                 adopt_from_project(stored.module)
-            self._steps[name] = load_step(stored.module, Context(self.folder, name), stored.params)
+            context = Context(self.folder, name, watcher=self._watch)
+            self._steps[name] = load_step(stored.module, context, stored.params)
             for earlier in stored.reads:
                 self._load(earlier, is_named)
+
+    def _watch(self, id_: str, label: str, text: str) -> None:
+        if self._watcher:
+            self._watcher(int(id_), label, text)
 
     def _properties(self, system: str, row: dict[str, Any]) -> list[Property]:
         scores = row.get("scores") or [None] * len(row["properties"])
@@ -124,23 +145,3 @@ class Explainer:
         raw = self.folder / "raw"
         names = ["OMCS"] * (raw / OMCS_FILE).exists() + [path.name for path in fact_files(raw)]
         return self._manifest.facts_source or " or ".join(names) or "facts"
-
-
-def _writes_paragraphs(system: str) -> bool:
-    return system.startswith("xgf-")
-
-
-def _chosen(asked: Sequence[str], trained: Collection[str]) -> list[str]:
-    """One for the properties and one for the paragraph, as far as either kind is trained."""
-    known = list(dict.fromkeys([*(name for name in _PREFERRED if name in trained), *trained]))
-    names, chosen = [name.lower() for name in asked], []
-    for name in names:
-        if name not in known:
-            raise InputError(f"there is no trained system {name!r}; choose from {', '.join(known)}")
-    for paragraphs in (False, True):
-        kind = [name for name in known if _writes_paragraphs(name) == paragraphs]
-        own = list(dict.fromkeys(name for name in names if name in kind)) or kind[:1]
-        if len(own) > 1:
-            raise InputError(f"choose one of {own[0]} and {own[1]}")
-        chosen += own
-    return chosen

@@ -11,6 +11,7 @@ from ecqa.explaining.format_1 import migrated
 from ecqa.models.settings import LEFT_OUT
 
 MANIFEST_FILE = "explainer.json"
+PROMPTED = ("xgp-prompted", "xgf-prompted")
 # The most trained first.
 _USUAL_FOLDERS = ("data/paper", "data/cpu", "data/sample")
 _ADVICE = (
@@ -37,7 +38,7 @@ class Manifest(BaseModel):
     facts_source: str | None = None
 
     def trained(self, folder: Path) -> list[str]:
-        """The systems that have all their files. A control explains nothing."""
+        """The systems that have all their files, but for the controls and the prompted ones."""
 
         def is_ready(step: StoredStep) -> bool:
             paths = [folder / path for path in step.needs]
@@ -47,11 +48,11 @@ class Manifest(BaseModel):
         return [
             name
             for name, step in self.steps.items()
-            if step.is_system and not name.startswith("control-") and is_ready(step)
+            if step.is_system and not name.startswith(("control-", *PROMPTED)) and is_ready(step)
         ]
 
 
-def find_models(folder: Path | None) -> tuple[Path, Manifest]:
+def find_models(folder: Path | None, must_be_trained: bool = True) -> tuple[Path, Manifest]:
     """Of the usual folders, the first with a trained model; or else with any system at all."""
     folders, usable = [folder] if folder else list(map(Path, _USUAL_FOLDERS)), []
     for candidate in folders:
@@ -60,7 +61,8 @@ def find_models(folder: Path | None) -> tuple[Path, Manifest]:
             needs = [n for name in manifest.trained(candidate) for n in manifest.steps[name].needs]
             if any(need.startswith("models/") for need in needs):
                 return candidate, manifest
-            usable += [(candidate, manifest)] if manifest.trained(candidate) else []
+            if manifest.trained(candidate) or not must_be_trained:
+                usable.append((candidate, manifest))
     if not usable:
         raise InputError(f"no trained models in {', '.join(map(str, folders))}. {_ADVICE}")
     return usable[0]

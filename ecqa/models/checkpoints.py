@@ -4,7 +4,8 @@ import json
 import shutil
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 
 from ecqa.models import processes
+from ecqa.models.device import Device
 from ecqa.progress import notify
 
 State = tuple[dict[str, torch.Tensor], Any]
@@ -71,7 +73,19 @@ class Checkpoint:
         self._last_saved = time.monotonic()
 
     def discard(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+        if processes.is_first():
+            shutil.rmtree(self.folder, ignore_errors=True)
+
+
+@contextmanager
+def resuming(folder: Path, name: str, work_key: str, device: Device) -> Iterator[Checkpoint]:
+    """A checkpoint that is valid only for these inputs, and is removed on success.
+
+    It lies outside a stage's outputs, which DVC deletes before every run.
+    """
+    checkpoint = Checkpoint(folder / "checkpoints" / name, f"{work_key} {device}")
+    yield checkpoint
+    checkpoint.discard()
 
 
 def _checksum(tensors: dict[str, torch.Tensor], progress: str) -> str:

@@ -1,12 +1,16 @@
 """Find a model without importing torch: a folder, a hub name, or a hub name `@` a revision."""
 
+import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ecqa.digests import digest
 from ecqa.errors import InputError
+from ecqa.progress import notify
+
+_WEIGHTS = "model.safetensors"
 
 
 @contextmanager
@@ -37,6 +41,28 @@ def find_file(name: str | Path, file: str) -> Path | None:
         return Path(hf_hub_download(source, file, revision=pin))
     except errors.EntryNotFoundError:
         return None
+
+
+def download(name: str) -> None:
+    """Fetch a hub model's weights if they are not here yet, saying so, and with a progress bar."""
+    source, pin = locate(name)
+    if Path(source).exists():
+        return
+    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache, utils
+
+    files = [_WEIGHTS]
+    if not try_to_load_from_cache(source, _WEIGHTS, revision=pin) and (
+        index := find_file(name, f"{_WEIGHTS}.index.json")
+    ):
+        files = sorted(set(json.loads(index.read_bytes())["weight_map"].values()))
+    # Weights in an older format are left to transformers.
+    with suppress(errors.EntryNotFoundError):
+        for file in files:
+            if not try_to_load_from_cache(source, file, revision=pin):
+                size = hf_hub_download(source, file, revision=pin, dry_run=True).file_size or 0
+                notify(f"Downloading {file} of {source}, once: {size / 1e9:.1f} GB")
+                utils.enable_progress_bars()
+                hf_hub_download(source, file, revision=pin)
 
 
 def revision(name: str | Path) -> str:

@@ -10,9 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ecqa.scoring.catalogue import DEFAULT_TAU
-from ecqa.scoring.matched import Matched, similarities
 from ecqa.scoring.matching import f1, largest_matching
-from ecqa.scoring.metrics import Metric
 from ecqa.scoring.results import Result
 from ecqa.scoring.rows import Row, RowScore
 from ecqa.scoring.statistics import percent
@@ -20,7 +18,7 @@ from ecqa.scoring.statistics import percent
 _TAUS = [tenths / 10 for tenths in range(1, 10)]
 
 
-def report_record(result: Result, metrics: Mapping[str, Metric]) -> dict[str, Any]:
+def report_record(result: Result) -> dict[str, Any]:
     """`matched_by` is the metric whose pairs are shown, and whose τ is varied."""
     system = result.system
     matched_by = next((name for name in (*DEFAULT_TAU, "exact") if name in result.scores), None)
@@ -34,12 +32,8 @@ def report_record(result: Result, metrics: Mapping[str, Metric]) -> dict[str, An
             for row, *scores in by_row
         ],
     }
-    metric = metrics.get(matched_by or "")
-    if matched_by in DEFAULT_TAU and isinstance(metric, Matched) and not system.free_flow:
-        runs = [(run, row.references) for row in system.rows for run in row.runs]
-        pairs = {(p, r) for run, gold in runs for p in run for r in gold}
-        found = similarities(metric.similarity, pairs)
-        tables = [np.array([[found[p, r] for r in gold] for p in run]) for run, gold in runs]
+    if matched_by in DEFAULT_TAU and not system.free_flow:
+        tables = [t for score in result.row_scores[matched_by] if score for t in score.similarities]
         record["f1_by_tau"] = _TAUS, _f1_by_tau(tables)
     return record
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ecqa.progress import notify
 from ecqa.scoring.matching import f1, largest_matching
@@ -47,18 +48,22 @@ class Matched:
             },
         )
 
-        def matches(predicted: Texts, references: Texts) -> list[tuple[str, str, float]]:
-            if not (predicted and references):
+        def matches(
+            predicted: Texts, references: Texts, table: NDArray[np.float64]
+        ) -> list[tuple[str, str, float]]:
+            if not table.size:
                 return []
-            table = np.array([[scores[p, r] for r in references] for p in predicted])
             found = largest_matching(table, 0 if system.free_flow else self.tau)
             return [(predicted[p], references[r], float(table[p, r])) for p, r in found]
 
         def score_row(row: Row) -> RowScore:
-            found = [matches(run, row.references) for run in row.runs]
+            gold = row.references
+            tables = [np.array([[scores[p, r] for r in gold] for p in run]) for run in row.runs]
+            found = [matches(run, gold, t) for run, t in zip(row.runs, tables, strict=True)]
             if system.free_flow:
                 return RowScore(fmean(pairs[0][2] if pairs else 0 for pairs in found), found)
             sizes = zip(map(len, found), map(len, row.runs), strict=True)
-            return RowScore(fmean(f1(*size, len(row.references)) for size in sizes), found)
+            value = fmean(f1(*size, len(gold)) for size in sizes)
+            return RowScore(value, found, similarities=tables)
 
         return [score_row(row) for row in system.rows]

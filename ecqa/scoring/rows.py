@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from ecqa.data.text import Protocol, clean, clean_free_flow, fold
 
@@ -70,6 +72,8 @@ class RowScore:
     given: bool | None = None
     # Why it is low, if the metric can say.
     reason: str | None = None
+    # For each run of a matched metric: each predicted text's similarity to each reference.
+    similarities: Sequence[NDArray[np.float64]] = field(default=(), compare=False)
 
 
 def scored_form(text: str, free_flow: bool, protocol: Protocol) -> str:

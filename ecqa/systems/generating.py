@@ -9,7 +9,7 @@ from ecqa.generation.examples import Example
 from ecqa.generation.generator import load_generator
 from ecqa.generation.predictions import Decoded
 from ecqa.generation.settings import Sampling, Seeds
-from ecqa.models.checkpoints import Checkpoint
+from ecqa.models.checkpoints import resuming
 from ecqa.models.device import find_device
 from ecqa.models.settings import Precision
 from ecqa.settings import Picked, at
@@ -37,14 +37,12 @@ def load_writer(
     generator = load_generator(model, find_device(precision))
 
     def write(prompts: Prompts) -> Decoded:
-        runs, checkpoint = seeds[:1] if context.interactive else seeds, None
-        if context.work_key:
-            key = f"{context.work_key()} {generator.device}"
-            checkpoint = Checkpoint(context.folder / "checkpoints" / f"decode-{context.name}", key)
+        runs = seeds[:1] if context.interactive else seeds
         jobs = [(seed, example) for seed in runs for example in prompts(seed)]
-        decoded = decode(generator, jobs, sampling, max_tokens, checkpoint)
-        if checkpoint:
-            checkpoint.discard()
-        return decoded
+        if not context.work_key:
+            return decode(generator, jobs, sampling, max_tokens)
+        name, key = f"decode-{context.name}", context.work_key()
+        with resuming(context.folder, name, key, generator.device) as checkpoint:
+            return decode(generator, jobs, sampling, max_tokens, checkpoint)
 
     return write

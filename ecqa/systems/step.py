@@ -32,6 +32,8 @@ class Context:
     name: str
     # In the pipeline, a key for all that the work depends on, under which it can be resumed.
     work_key: Callable[[], str] | None = None
+    # Told of a question's id, a choice's label, and what has been written of it so far.
+    watcher: Callable[[str, str, str], None] = lambda *_: None
 
     @property
     def interactive(self) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from ecqa.data.subsets import some_questions
+from ecqa.data.splits import some_questions
 from ecqa.settings import at
 from ecqa.systems import xgf
 from ecqa.systems.step import Context, Step

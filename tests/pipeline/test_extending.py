@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 PAGE = (Path(__file__).parents[2] / "docs" / "extending.md").read_text()
-LAST_STAGES = "--single-item", "publish_scores", "write_report"
+LAST_STAGES = "--single-item", "write_report"
 
 
 def follow_the_page(project):
@@ -40,7 +40,7 @@ def test_a_system_and_a_metric_appear_by_themselves_and_go_when_removed(project)
 
     project.edit("dvc.yaml", "gold-overlap-topk, ", "")
     project.repro("fingerprint")
-    assert project.repro(*LAST_STAGES) == {"publish_scores@sample", "write_report@sample"}
+    assert project.repro(*LAST_STAGES) == {"write_report@sample"}
     assert project.metrics().keys() == before.keys()
     assert not list((project.root / "metrics").rglob("*overlap*"))
     assert "gold-overlap-topk" not in (project.folder / "report/index.html").read_text()

@@ -68,7 +68,7 @@ def test_a_full_disk_is_named_and_spares_the_metrics(project):
     before = project.metrics()
     for stage, written in (
         ("match", "data/sample/tuples.parquet"),
-        ("publish_scores", "metrics/sample/.xgp.json.partial"),
+        ("finish", "metrics/sample/.xgp.json.partial"),
     ):
         (project.root / written).unlink(missing_ok=True)
         (project.root / written).symlink_to("/dev/full")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
-AFTER_SCORING = {"publish_scores", "write_report"}
+AFTER_SCORING = {"write_report"}
 GENERATORS = {"train_lm", "train_xgp", "train_xgp_w", "train_xgf", "train_xgf_ii"}
 
 
@@ -75,7 +75,7 @@ def test_a_stage_refuses_code_that_its_fingerprint_has_not_seen(project):
 
 def test_xgf_epochs_leave_retrieval_and_xgp_alone(project):
     project.set({"sample.xgf.epochs": 2})
-    assert project.stale() == {"train_xgf", "train_xgf_ii", "publish_scores"}
+    assert project.stale() == {"train_xgf", "train_xgf_ii", "write_report"}
 
 
 def test_a_changed_source_file_reruns_what_depends_on_it(project):
@@ -88,7 +88,7 @@ def test_a_changed_source_file_reruns_what_depends_on_it(project):
 def test_tau_reruns_only_scoring_and_shows_in_the_diff_of_every_profile(project):
     before = project.metrics()
     project.set({"sample.score.tau.rouge": 0.1})
-    assert project.stale() == {"score", "score_controls", "publish_scores"}
+    assert project.stale() == {"score", "score_controls", "write_report"}
     assert project.repro("score@sample-silver-bm25-topk") == {"score@sample-silver-bm25-topk"}
     assert project.metrics()["silver-bm25-topk"]["rouge"] > before["silver-bm25-topk"]["rouge"]
     project.set({"profile": "cpu"})
@@ -122,13 +122,13 @@ def test_val_is_scored_apart_without_retraining(project):
     assert not [stage for stage in project.stale() if re.match("train|prepare", stage)]
     on_val = project.metrics("sample/val")
     assert [on_val[name]["rows"] for name in ("xgf-i", "answer-plain", "gold-joint")] == [1, 1, 5]
-    assert project.repro("--single-item", "publish_scores")
+    assert project.repro("--single-item", "write_report")
     assert project.metrics() == before
 
 
 def test_the_record_of_the_run_follows_a_parameter_that_moves_no_score(project):
     project.set({"sample.xgf_ii.train_questions": 1000})
-    assert kinds(project.repro()) == {"prepare_xgf_ii", "publish_scores"}
+    assert kinds(project.repro()) == {"prepare_xgf_ii", "write_report"}
     record = YAML(typ="safe").load(project.root / "metrics/sample/run.yaml")
     assert record["params"]["xgf_ii"] == {"train_questions": 1000}
 

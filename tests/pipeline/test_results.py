@@ -89,7 +89,7 @@ def test_without_free_flow_text_xgf_is_left_out(project):
     writers = (f"score@sample-{name}" for name in SYSTEMS if re.search("xgf|free-flow", name))
     printed = project.run("dvc", "repro", *writers, "score_controls")
     assert "XGF is left out: the train split has no free-flow text" in printed
-    project.repro("--single-item", "publish_scores", "write_report")
+    project.repro("--single-item", "write_report")
     assert "xgf-i" not in (project.folder / "report/tables.md").read_text()
     assert project.metrics() == {
         name: scores for name, scores in before.items() if not re.search("xgf|free-flow", name)

@@ -1,0 +1,1 @@
+"""Explanations by a language model that is shown a few examples, and is not trained."""
