@@ -1,57 +1,90 @@
 """The data behind the report's browser of questions. report.js shows it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any, NamedTuple
 
-import polars as pl
-
-from ecqa.scoring.rows import Row, RowScore, System
-
-# A system's scored rows, in plain values that can be stored.
-Browsed = Mapping[str, Any]
+from ecqa.report.glossary import marked
+from ecqa.report.metrics_file import Systems
+from ecqa.report.tasks import Task
 
 
-def browsed_rows(system: System, metric: str, scores: Sequence[RowScore | None]) -> Browsed:
-    """Each row has its id, its choice or "", its references, its score, and then its first run.
-
-    A text of that is [text, the place of the reference that it matches, their similarity].
-    """
-
-    def browsed(row: Row, score: RowScore) -> list[Any]:
-        pairs = (match for match in score.matches[0] if isinstance(match, tuple))
-        matched = {p: [row.references.index(r), round(value, 2)] for p, r, value in pairs}
-        texts = [[text, *matched.get(text, ())] for text in row.runs[0]]
-        return [row.id, row.choice or "", row.references, round(100 * score.value), texts]
-
-    rows = [browsed(row, score) for row, score in zip(system.rows, scores, strict=True) if score]
-    return {"metric": metric, "freeFlow": system.free_flow, "rows": rows}
+class Asked(NamedTuple):
+    text: str
+    # By label.
+    choices: Mapping[str, str]
+    right_labels: Collection[str]
 
 
-def browser_data(questions: pl.DataFrame, systems: Mapping[str, Browsed]) -> Mapping[str, Any]:
+def browser_data(
+    questions: Mapping[str, Asked],
+    records: Mapping[str, Mapping[str, Any]],
+    tasks: Iterable[Task],
+    shown: Collection[str],
+) -> dict[str, Any]:
     """A text stands once, in `texts`, and elsewhere as its place there.
 
-    A question's `gold` and a system's `outputs` are keyed by choice label, or by "" for the
-    paragraph. An output is its score, and then its texts.
+    A question has parts: its choices, and its paragraph. A part's `outputs` are keyed by a system's
+    place, and each is its scores, why any is low, and then its texts.
     """
     places: dict[str, int] = {}
 
     def place(text: str) -> int:
         return places.setdefault(text, len(places))
 
-    entries = {
-        row["id"]: {**row, "gold": {}, "outputs": {name: {} for name in systems}}
-        for row in questions.select("id", "question", "labels", "choices", "answer").to_dicts()
-    }
-    for name, system in systems.items():
-        for id_, key, references, score, texts in system["rows"]:
-            entries[id_]["gold"][key] = list(map(place, references))
-            output = ([place(text), *match] for text, *match in texts)
-            entries[id_]["outputs"][name][key] = [score, *output]
+    scores: Systems = {n: s for task in tasks for n, s in task.compared.items() if n in records}
+    # Files that carry their own references can differ in them, and can repeat a row.
+    parts: dict[str, dict[Any, dict[str, Any]]] = {id_: {} for id_ in questions}
+    without_id: dict[tuple[str, ...], str] = {}
+    systems = []
+    for number, name in enumerate(sorted(scores, key=lambda name: name.startswith("control-"))):
+        record, seen = records[name], Counter[Any]()
+        metrics = list(scores[name]["signatures"])
+        systems.append(
+            {
+                "name": name,
+                "label": marked(name, scores[name]),
+                "metrics": metrics,
+                "is_shown": name in shown,
+                **{key: record[key] for key in ("free_flow", "matched_by", "runs")},
+            }
+        )
+        for row in record["rows"]:
+            gold, choice = tuple(row["references"]), None if record["free_flow"] else row["choice"]
+            id_ = row["id"] or without_id.setdefault(gold, f"no id ({len(without_id) + 1})")
+            seen[key := (id_, record["free_flow"], choice, gold)] += 1
+            own = parts.setdefault(id_, {})
+            if not (part := own.get((key, seen[key]))):
+                part = own[key, seen[key]] = _part(choice, row["correct"], map(place, gold))
+                part["free_flow"] = record["free_flow"]
+            part["outputs"][number] = [
+                [round(row["scores"][m]) if m in row["scores"] else None for m in metrics],
+                {
+                    metric: [reason, *([place(text), why] for text, why in faults)]
+                    for metric, (reason, *faults) in row["reasons"].items()
+                },
+                *([place(text), *match] for text, *match in row["texts"]),
+            ]
     return {
-        "systems": [
-            {"name": name, "metric": system["metric"], "freeFlow": system["freeFlow"]}
-            for name, system in systems.items()
-        ],
-        "questions": list(entries.values()),
+        "systems": systems,
+        "questions": [_question(id_, questions.get(id_), own) for id_, own in parts.items()],
         "texts": list(places),
     }
+
+
+def _part(name: str | None, is_right: bool | None, gold: Iterable[int]) -> dict[str, Any]:
+    return {"name": name, "right": is_right, "gold": list(gold), "outputs": {}, "free_flow": False}
+
+
+def _question(id_: str, asked: Asked | None, scored: Mapping[Any, Any]) -> dict[str, Any]:
+    parts = list(scored.values())
+    if asked:
+        labels = list(asked.choices)
+        unscored = [label for label in labels if all(part["name"] != label for part in parts)]
+        parts += [_part(label, None, ()) for label in unscored]
+        parts.sort(key=lambda part: [*labels, part["name"]].index(part["name"]))
+        for part in parts:
+            if (label := part["name"]) in asked.choices:
+                part["name"] = f"{label}. {asked.choices[label]}"
+                part["right"] = label in asked.right_labels
+    return {"id": id_, "text": asked.text if asked else "", "parts": parts}

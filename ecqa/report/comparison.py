@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ecqa.report.formats import WRITERS, Cell, Figure, Format, Grid
+from ecqa.report.formats import WRITERS, Cell, Figure, Format, Grid, is_best
 from ecqa.scoring.results import Result, Score
 from ecqa.scoring.statistics import Estimate
 
@@ -10,10 +10,12 @@ _SIGNIFICANT = 0.05
 
 
 def formatted(results: Sequence[Result], form: Format) -> str:
-    return WRITERS[form](_every_figure(results) if form == "csv" else comparison(results))
+    return WRITERS[form](every_figure(results) if form == "csv" else comparison(results))
 
 
-def comparison(results: Sequence[Result], in_terminal: bool = False) -> Grid:
+def comparison(
+    results: Sequence[Result], in_terminal: bool = False, intervals: bool = False
+) -> Grid:
     """A terminal has room for the intervals, and marks the best with a star too."""
     metrics = _metrics(results)
 
@@ -22,7 +24,8 @@ def comparison(results: Sequence[Result], in_terminal: bool = False) -> Grid:
             return ""
         differs = score.paired and score.paired.p_holm < _SIGNIFICANT
         text = with_interval(score) if in_terminal else f"{score.value:.1f}"
-        return Figure(text, _is_best(score, metric, results), "†" if differs else "")
+        interval = f"{score.low:.1f}-{score.high:.1f}" if intervals else ""
+        return Figure(text, _is_best(score, metric, results), "†" if differs else "", interval)
 
     rows: list[list[Cell]] = [
         [r.system.name, Figure(str(len(r.system.rows))), *(cell(r, name) for name in metrics)]
@@ -71,7 +74,7 @@ def _legend(results: Sequence[Result], best: str) -> list[str]:
     ]
 
 
-def _every_figure(results: Sequence[Result]) -> Grid:
+def every_figure(results: Sequence[Result]) -> Grid:
     """For a program or a spreadsheet: one number in a cell."""
     metrics = _metrics(results)
     rows = []
@@ -85,12 +88,7 @@ def _every_figure(results: Sequence[Result]) -> Grid:
             details = _details(result.scores.get(name), name, results)
             row |= {f"{name}_{part}": value for part, value in details.items()}
         rows.append(row)
-    header = [name for name in rows[0] if any(row[name] is not None for row in rows)]
-
-    def cell(value: float | str | None) -> Cell:
-        return Figure(str(value)) if isinstance(value, int | float) else value or ""
-
-    return Grid(header, [[cell(row[name]) for name in header] for row in rows])
+    return Grid.of_columns({name: [row[name] for row in rows] for name in rows[0]})
 
 
 def _details(
@@ -112,6 +110,4 @@ def _metrics(results: Sequence[Result]) -> list[str]:
 
 
 def _is_best(score: Score, metric: str, results: Sequence[Result]) -> bool:
-    """Those that print the same are all marked."""
-    printed = [f"{r.scores[metric].value:.1f}" for r in results if metric in r.scores]
-    return len(printed) > 1 and f"{score.value:.1f}" == max(printed, key=float)
+    return is_best(score.value, [r.scores[metric].value for r in results if metric in r.scores])

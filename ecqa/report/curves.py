@@ -1,19 +1,18 @@
-"""How scores move with a ranking's depth and with τ."""
+"""Plots of how scores move with a ranking's depth and with τ, and of the data's distributions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from ecqa.scoring.matched import similarities
-from ecqa.scoring.matching import f1, largest_matching
-from ecqa.scoring.rows import System
-from ecqa.scoring.similarity import Similarity
+from ecqa.report.glossary import marked, marked_metric, signed, stand_ins
+from ecqa.report.plots import Line, Lines
+from ecqa.report.tables import texts_named
+from ecqa.report.tasks import Task
 
-# Points along x, and the value at each.
-Line = tuple[Sequence[float], Sequence[float]]
-
-_TAUS = [tenths / 10 for tenths in range(1, 10)]
+# A distribution's long tail would flatten the rest.
+_SHOWN_SHARE = 0.995
 
 
 def recall_by_depth(ranked: pl.DataFrame) -> Line:
@@ -25,14 +24,57 @@ def recall_by_depth(ranked: pl.DataFrame) -> Line:
     return range(1, depth + 1), (100 * reached / len(ranks)).tolist()
 
 
-def f1_by_tau(system: System, similarity: Similarity) -> Line:
-    runs = [(run, row.references) for row in system.rows for run in row.runs]
-    scores = similarities(similarity, {(p, r) for run, gold in runs for p in run for r in gold})
-    totals = np.zeros(len(_TAUS))
-    for run, gold in runs:
-        table = np.array([[scores[p, r] for r in gold] for p in run])
-        for index, tau in enumerate(_TAUS if run else ()):
-            if not (matched := len(largest_matching(table, tau))):
-                break
-            totals[index] += f1(matched, len(run), len(gold))
-    return _TAUS, (100 * totals / len(runs)).tolist()
+def tau_plots(task: Task, records: Mapping[str, Mapping[str, Any]]) -> list[Lines]:
+    if "f1_by_tau" not in records.get(task.best, {}):
+        return []
+    metric = records[task.best]["matched_by"]
+    shown = {
+        name: scores
+        for name, scores in task.compared.items()
+        if records.get(name, {}).get("matched_by") == metric
+    }
+    tau = signed(shown[task.best], metric, "tau")
+    caption = (
+        f"A property matches a gold one when their {marked_metric(metric)} is τ or more. "
+        f"The table's figures are those at τ = {tau}."
+    )
+    return [
+        Lines(
+            f"{task.anchor}-tau",
+            f"{task.title}: F1 against the threshold τ",
+            " ".join([caption, *stand_ins(shown, [metric])]),
+            "τ",
+            f"{metric} F1, %",
+            {marked(name, scores): records[name]["f1_by_tau"] for name, scores in shown.items()},
+            (float(tau), f"τ = {tau}"),
+        )
+    ]
+
+
+def dataset_plots(analysis: Mapping[str, Any], on_ecqa: bool) -> list[Lines]:
+    sizes, parts = analysis["sizes"], analysis["information"]["distributions"]
+    sides = "Positives support the right choice, and negatives refute a wrong one."
+    words = "How many distinct ones each of a question's texts has."
+    plots = {
+        "1a": ("properties", "Properties in a question", sides, sizes["counts"]),
+        "1b": ("words", "Length of a property", sides, sizes["lengths"]),
+        "2a": ("nouns", "Nouns in a question's texts", words, texts_named(parts["NN"])),
+        "2b": ("verbs", "Verbs in a question's texts", words, texts_named(parts["VB"])),
+    }
+    return [
+        Lines(
+            f"data-{unit}",
+            title + f" (the paper's Figure {number})" * on_ecqa,
+            caption,
+            unit,
+            "share, %",
+            _shares(histograms),
+        )
+        for number, (unit, title, caption, histograms) in plots.items()
+    ]
+
+
+def _shares(histograms: Mapping[str, Sequence[int]]) -> dict[str, Line]:
+    shares = {name: np.array(counts) / sum(counts) for name, counts in histograms.items() if counts}
+    end = 2 + max(int(share.cumsum().searchsorted(_SHOWN_SHARE)) for share in shares.values())
+    return {name: (range(len(s[:end])), (100 * s[:end]).tolist()) for name, s in shares.items()}

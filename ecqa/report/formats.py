@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 Format = Literal["markdown", "latex", "csv"]
 
@@ -17,6 +17,13 @@ class Figure:
     text: str
     bold: bool = False
     mark: str = ""
+    interval: str = ""
+    # What the paper prints in its place.
+    paper: str = ""
+
+    @property
+    def aside(self) -> str:
+        return f" ({self.interval})" * bool(self.interval) + f" [{self.paper}]" * bool(self.paper)
 
 
 Cell = str | Figure
@@ -29,6 +36,16 @@ class Grid:
     # Sentences to go under the table, and lines to give just as they are. CSV has room for neither.
     notes: Sequence[str] = ()
     verbatim: Sequence[str] = ()
+
+    @classmethod
+    def of_columns(cls, columns: Mapping[str, Sequence[float | str | None]]) -> Self:
+        """For a program or a spreadsheet. A column with no value is left out."""
+
+        def cell(value: float | str | None) -> Cell:
+            return Figure(str(value)) if isinstance(value, int | float) else value or ""
+
+        kept = {name: own for name, own in columns.items() if any(v is not None for v in own)}
+        return cls(list(kept), [list(map(cell, row)) for row in zip(*kept.values(), strict=True)])
 
     @property
     def is_numeric(self) -> list[bool]:
@@ -54,6 +71,11 @@ _LATEX = str.maketrans(
 )
 
 
+def is_best(value: float, among: Sequence[float]) -> bool:
+    """Those that print the same are all best."""
+    return len(among) > 1 and f"{value:.1f}" == f"{max(among):.1f}"
+
+
 def printable(text: str) -> str:
     """One line, with nothing that steers a terminal or turns the text around."""
     return _UNPRINTABLE.sub(" ", text)
@@ -66,7 +88,8 @@ def as_markdown(grid: Grid) -> str:
     def cell(given: Cell) -> str:
         if isinstance(given, str):
             return text(given)
-        return (f"**{given.text}**" if given.bold else given.text) + text(given.mark)
+        figure = f"**{given.text}**" if given.bold else given.text
+        return figure + text(given.mark) + given.aside
 
     header, *rows = [list(map(cell, row)) for row in (grid.header, *grid.rows)]
     widths = [max(3, *map(len, column)) for column in zip(header, *rows, strict=True)]
@@ -91,7 +114,8 @@ def as_latex(grid: Grid) -> str:
             return re.sub("-(?=-)", "-{}", printable(given).translate(_LATEX))
         figure = re.sub(r"^-", "$-$", given.text)
         mark = rf"\textsuperscript{{{cell(given.mark)}}}" if given.mark else ""
-        return (rf"\textbf{{{figure}}}" if given.bold else figure) + mark.replace("†", r"\dag")
+        figure = rf"\textbf{{{figure}}}" if given.bold else figure
+        return figure + mark.replace("†", r"\dag") + given.aside
 
     header, *rows = [" & ".join(map(cell, row)) + r" \\" for row in (grid.header, *grid.rows)]
     alignment = "".join("r" if right else "l" for right in grid.is_numeric)

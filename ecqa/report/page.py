@@ -7,13 +7,13 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from ecqa.report.findings import finding_of
+from ecqa.report.formats import as_markdown
+from ecqa.report.glossary import stand_ins
+from ecqa.report.origin import ECQA, Origin
 from ecqa.report.plots import Plot
 from ecqa.report.tables import Table
-
-_READING = (
-    "Scores are in percent, with their 95% interval in parentheses. The paper's figures are in "
-    "square brackets, and a mark says why one is not comparable."
-)
+from ecqa.report.tasks import Task
 
 
 @dataclass(frozen=True)
@@ -25,22 +25,37 @@ class Section:
 
 @dataclass(frozen=True)
 class Report:
+    origin: Origin
     about: Mapping[str, str]
+    tasks: Sequence[Task]
     sections: Sequence[Section]
     browser: Mapping[str, Any]
-    # Said again wherever figures stand without a table's marks.
-    stand_ins: str
+    definitions: Mapping[str, str]
 
     def html(self) -> str:
         loader = FileSystemLoader(Path(__file__).parent)
         environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
         environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        return environment.get_template("report.html").render(report=self, reading=_READING)
+        systems = {
+            n: s for task in self.tasks for n, s in task.systems.items() if "signatures" in s
+        }
+        browsed = self.browser["systems"]
+        names = [*(m for own in browsed for m in own["metrics"]), *(s["name"] for s in browsed)]
+        page = environment.get_template("report.html").render(
+            report=self,
+            sections=[section for section in self.sections if section.tables or section.plots],
+            findings=list(map(finding_of, self.tasks)),
+            browsed_terms={n: self.definitions[n] for n in names if n in self.definitions},
+            stand_ins=stand_ins(systems, ["sts"]),
+        )
+        # A file's name need not be valid UTF-8.
+        return page.encode(errors="replace").decode()
 
     def markdown(self) -> str:
         about = "\n".join(f"- {name}: {value}" for name, value in self.about.items())
-        parts = ["# Explanations for CommonsenseQA", about, _READING]
-        for section in self.sections:
-            parts += [f"## {section.title}"] if section.tables else []
-            parts += [f"### {table.title}\n\n{table.markdown()}" for table in section.tables]
-        return "\n\n".join(parts) + "\n"
+        reading = "Scores are in percent, with their 95% interval in parentheses."
+        reading += " The paper's figures are in square brackets." * (self.origin is ECQA)
+        parts = [f"# {self.origin.title}", self.origin.notice, about, reading]
+        for table in (table for section in self.sections for table in section.tables):
+            parts += [f"## {table.title}", as_markdown(table.grid).strip()]
+        return "\n\n".join(filter(None, parts)) + "\n"

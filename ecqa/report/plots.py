@@ -1,93 +1,122 @@
-"""The report's plots, as inline SVG."""
+"""The report's plots, as numbers and positions. report.jinja draws them."""
 
-import io
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-import matplotlib
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from ecqa.report.glossary import marked, marked_metric, stand_ins
+from ecqa.report.tasks import Task
 
-from ecqa.report.curves import Line
-from ecqa.report.metrics_file import Systems
+# Points along x, and the value at each.
+Line = tuple[Sequence[float], Sequence[float]]
 
-_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"]
-_STYLE: dict[Any, Any] = {
-    "svg.fonttype": "none",
-    "svg.hashsalt": "ecqa",  # the same plot gives the same bytes
-    "text.parse_math": False,
-    "font.size": 9,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "legend.frameon": False,
-}
-# A distribution's long tail would flatten the rest.
-_SHOWN_SHARE = 0.995
+# Their numbers share no factor, so each pairing comes up before any repeats.
+_COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#222222", "#e69f00", "#56b4e9"
+_DASHES = (1, 0), (7, 3), (2, 2), (8, 2, 2, 2)
+_RATER = "one more rater"
+
+
+class Bar(NamedTuple):
+    name: str
+    value: float
+    low: float
+    high: float
+    is_muted: bool = False
 
 
 @dataclass(frozen=True)
-class Plot:
+class Axis:
+    ticks: Sequence[float]
+
+    @classmethod
+    def around(cls, values: Sequence[float]) -> "Axis":
+        """Round ticks, with 0 among them."""
+        low, high = (min(0, *values), max(0, *values)) if any(values) else (0, 1)
+        unit = 10 ** math.floor(math.log10((high - low) / 6))
+        step = next(unit * times for times in (1, 2, 5, 10) if 6 * unit * times >= high - low)
+        return cls([n * step for n in range(math.floor(low / step), math.ceil(high / step) + 1)])
+
+    def at(self, value: float, length: float) -> float:
+        return round(length * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]), 1)
+
+
+@dataclass(frozen=True)
+class Bars:
+    anchor: str
+    title: str
     caption: str
-    svg: str
+    bars: Sequence[Bar]
+    digits: int = 1
+
+    @property
+    def axis(self) -> Axis:
+        return Axis.around([end for bar in self.bars for end in (bar.low, bar.high)])
 
 
-@matplotlib.rc_context(_STYLE)
-def bars(systems: Systems, metric: str, caption: str) -> Plot:
-    """Each system's score with its interval. Controls are grey."""
-    shown = {name: scores for name, scores in systems.items() if metric in scores}
-    axes = _axes(0.7 + 0.22 * len(shown))
-    values, low, high = np.array(
-        [[s[metric], s["low"][metric], s["high"][metric]] for s in shown.values()]
-    ).T
-    names = [f"{name} †" if "stand_in" in scores else name for name, scores in shown.items()]
-    colours = ["#b4bac2" if name.startswith("control-") else _COLOURS[0] for name in shown]
-    axes.barh(names, values, xerr=np.abs([values - low, high - values]), color=colours)
-    axes.invert_yaxis()
-    axes.set_xlabel(f"{metric}, %")
-    return Plot(caption, _svg(axes))
+@dataclass(frozen=True)
+class Lines:
+    anchor: str
+    title: str
+    caption: str
+    x_label: str
+    y_label: str
+    lines: Mapping[str, Line]
+    # A place along x, and what to write there.
+    marker: tuple[float, str] | None = None
+
+    @property
+    def axes(self) -> tuple[Axis, Axis]:
+        points = [point for _, _, _, own in self.styled() for point in own]
+        marker = self.marker[:1] if self.marker else ()
+        xs, ys = [*(x for x, _ in points), *marker], [0, *(y for _, y in points)]
+        return Axis.around([0, *xs]), Axis.around(ys)
+
+    def styled(self) -> Iterator[tuple[str, str, str, list[tuple[float, float]]]]:
+        """Each line's name, colour, dashes and points. No two look the same."""
+        for index, (name, line) in enumerate(self.lines.items()):
+            stretch = index // (len(_COLOURS) * len(_DASHES))
+            dashes = " ".join(str(length + 3 * stretch) for length in _DASHES[index % len(_DASHES)])
+            points = [(x, y) for x, y in zip(*line, strict=True) if math.isfinite(y)]
+            yield name, _COLOURS[index % len(_COLOURS)], dashes, points
 
 
-@matplotlib.rc_context(_STYLE)
-def lines(named: Mapping[str, Line], x_label: str, y_label: str, caption: str) -> Plot:
-    axes = _axes(2.9)
-    axes.set_prop_cycle(color=_COLOURS)
-    for name, (x, y) in named.items():
-        axes.plot(x, y, label=name, marker="." if len(x) < 15 else "", linewidth=1.4)
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    axes.set(xlabel=x_label, ylabel=y_label)
-    axes.grid(color="#e8eaed")
-    axes.legend(fontsize=8)
-    return Plot(caption, _svg(axes))
+Plot = Bars | Lines
 
 
-def dataset_plots(analysis: Mapping[str, Any]) -> list[Plot]:
-    sizes, parts = analysis["sizes"], analysis["information"]["distributions"]
-    return [
-        _distributions(sizes["counts"], "properties", "Properties in a question (Figure 1a)"),
-        _distributions(sizes["lengths"], "words", "Length of a property (Figure 1b)"),
-        _distributions(parts["NN"], "distinct nouns", "Nouns in a question's texts (Figure 2a)"),
-        _distributions(parts["VB"], "distinct verbs", "Verbs in a question's texts (Figure 2b)"),
-    ]
+def score_bars(task: Task) -> list[Plot]:
+    plots: list[Plot] = []
+    for m in task.metrics:
+        shown = {name: scores for name, scores in task.compared.items() if m in scores}
+        bars = [
+            Bar(marked(name, s), s[m], s["low"][m], s["high"][m], name in task.controls)
+            for name, s in shown.items()
+        ]
+        caption = ["In percent, with 95% intervals. Controls are grey.", *stand_ins(shown, [m])]
+        title = f"{task.title}: {marked_metric(m)}"
+        plots.append(Bars(f"{task.anchor}-{m}", title, " ".join(caption), bars))
+    return plots
 
 
-def _distributions(histograms: Mapping[str, Sequence[int]], x_label: str, caption: str) -> Plot:
-    shares = {name: np.array(counts) / sum(counts) for name, counts in histograms.items() if counts}
-    end = 2 + max(int(share.cumsum().searchsorted(_SHOWN_SHARE)) for share in shares.values())
-    named = {name: (range(len(s[:end])), (100 * s[:end]).tolist()) for name, s in shares.items()}
-    return lines(named, x_label, "share, %", caption)
-
-
-def _axes(height: float) -> Axes:
-    return Figure((4.6, height), layout="constrained").add_subplot()
-
-
-def _svg(axes: Axes) -> str:
-    text, figure = io.StringIO(), axes.get_figure(root=True)
-    assert figure is not None
-    figure.savefig(
-        text, format="svg", metadata=dict.fromkeys(("Date", "Creator", "Type", "Format"))
-    )
-    return text.getvalue()[text.getvalue().index("<svg") :]
+def agreement_bars(agreement: Mapping[str, Any]) -> list[Plot]:
+    """One plot for each set of rated explanations."""
+    stand_in, plots = agreement.get("stand_in"), list[Plot]()
+    for number, (name, rated) in enumerate(agreement["sets"].items(), 1):
+        metrics = rated["metrics"]
+        found = {marked_metric(metric): own for metric, own in metrics.items()}
+        found |= {_RATER: rated["rater"]} if "rater" in rated else {}
+        bars = [
+            Bar(n, own["value"], own["low"], own["high"], n == _RATER) for n, own in found.items()
+        ]
+        bars.sort(key=lambda bar: -bar.value)
+        signatures = {metric: own["signature"] for metric, own in metrics.items()}
+        caption = [
+            f"Spearman's correlation of each metric with the mean rating of "
+            f"{rated['explanations']:,} explanations, with 95% intervals. "
+            "At 0 a metric says nothing of the ratings, and at 1 it ranks just as they do.",
+            *([f"With a stand-in: {stand_in}."] if stand_in else []),
+            *stand_ins({name: {**metrics, "signatures": signatures}}, metrics),
+        ]
+        title = f"The metrics' agreement with {'ratings' if stand_in else 'people'}: {name}"
+        plots += [Bars(f"agreement-{number}", title, " ".join(caption), bars, 2)] if bars else []
+    return plots

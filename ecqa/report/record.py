@@ -50,8 +50,14 @@ def _row(row: Row, scores: Mapping[str, RowScore | None], matched_by: str | None
         "references": row.references,
         "texts": [[text, *matched.get(text, ())] for text in row.runs[0]],
         "scores": {name: percent(own.value) for name, own in scores.items() if own},
-        "reasons": {name: own.reason for name, own in scores.items() if own and own.reason},
+        "reasons": {name: _reasons(own) for name, own in scores.items() if own and own.reason},
     }
+
+
+def _reasons(score: RowScore) -> list[Any]:
+    """Why the row is low, and then [text, why] for each text of the first run that is at fault."""
+    verdicts = (match for match in score.matches[0] if isinstance(match, tuple))
+    return [score.reason, *([text, why] for text, why, _ in verdicts if why)]
 
 
 def _f1_by_tau(tables: Sequence[NDArray[np.float64]]) -> list[float]:

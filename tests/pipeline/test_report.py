@@ -1,70 +1,67 @@
 import re
 
 import pytest
-from playwright.sync_api import sync_playwright
+
+from tests.report.browsing import check_fits_a_phone, copied, ids, launched, opened
 
 
 @pytest.fixture(scope="module")
 def browser(chromium):
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+    with launched(chromium) as browser:
+        yield browser
 
 
 @pytest.fixture
 def page(wired, browser):
-    page, faults, address = browser.new_page(), [], (wired.root / "data/sample/report/index.html")
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("dialog", lambda dialog: faults.append(dialog))
-    page.on("request", lambda r: r.url == address.as_uri() or faults.append(r.url))
-    page.goto(address.as_uri())
-    yield page
-    assert faults == []
+    with opened(browser, wired.folder / "report/index.html") as page:
+        yield page
 
 
-def test_tables_hold_the_metrics_beside_the_papers(wired, page):
-    scores = wired.metrics()["gold-dense-topk"]
-    cell = (
-        f"{scores['exact']:.1f} ({scores['low']['exact']:.1f}-{scores['high']['exact']:.1f}) [49.7]"
+def test_findings_and_tables_hold_the_metrics(wired, page):
+    gold = {name: own for name, own in wired.metrics().items() if name.startswith("gold-")}
+    best = max(gold, key=lambda name: gold[name]["exact"])
+    assert f"{gold[best]['exact']:.1f} on exact" in page.inner_text("#finding-gold .headline")
+    for name, scores in gold.items():
+        figures = scores["exact"], scores["low"]["exact"], scores["high"]["exact"]
+        cell = page.locator("#table-gold tr", has_text=name).locator("td").first
+        assert cell.inner_text().split() == "{:.1f} {:.1f}-{:.1f}".format(*figures).split()
+    assert (
+        copied(page, "#table-gold", "Markdown") in (wired.folder / "report/tables.md").read_text()
     )
-    assert cell in page.locator("figure", has_text="Table 8").inner_text()
-    markdown = (wired.root / "data/sample/report/tables.md").read_text()
-    assert cell in markdown
-    assert "authors' test split" in markdown
-    for caption in ("by depth", "threshold τ", "Training the generators", "Figure 2b"):
-        assert page.locator("figure", has_text=caption).locator("svg").is_visible()
+
+
+def test_every_system_is_shown_and_defined(wired, page):
+    rows = dict(text.split("\n") for text in page.locator("#tables tbody th").all_inner_texts())
+    assert {name.split()[0] for name in rows} == wired.metrics().keys()
+    assert all(rows.values())
+
+
+def test_other_data_is_not_presented_as_ecqa(wired, page):
+    assert "not ECQA's official files" in page.inner_text(".notice")
+    texts = page.text_content("main"), (wired.folder / "report/tables.md").read_text()
+    for text in texts:
+        assert text.count("ECQA") == 1
+        assert not re.search(r"paper: \d|\[\d|paper prints|as published|annotators", text)
+
+
+def test_each_plot_has_an_anchor_a_caption_and_a_name(page):
+    read = """(all) => all.map((own) => [own.id,
+        own.querySelector('figcaption').textContent, own.querySelector('[role=img]').ariaLabel])"""
+    plots = page.locator("figure").evaluate_all(read)
+    assert all(map(all, plots))
+    anchors = {anchor.removeprefix("plot-") for anchor, _, _ in plots}
+    assert len(anchors) == len(plots)
+    assert anchors >= {"xgp-rouge", "silver-tau", "recall", "training-generators", "data-verbs"}
 
 
 def test_text_from_the_data_stays_text(page):
+    assert len(ids(page)) == 4
     assert "</script><img src=x onerror=alert(1)> {{ 7 * 7 }}" in page.inner_text("#cards")
     assert page.locator("img").count() == 0
 
 
-def test_search(page):
-    assert page.inner_text("#count") == "4 of 4 questions"
-    id_ = page.locator("article h3 small").nth(2).inner_text()
-    page.fill("#search", id_.upper())
-    assert page.locator("article h3 small").all_inner_texts() == [id_]
-    page.fill("#search", "nothing holds this")
-    assert page.locator("article").count() == 0
-
-
-def test_sorting_and_matched_pairs(wired, page):
-    for box in page.locator("#shown input").all():
-        box.uncheck()
-    page.select_option("#sort", "gold-bm25-air")
-
-    def means():
-        cards = (card.locator(".score").all_inner_texts() for card in page.locator("article").all())
-        return [sum(map(int, scores)) / len(scores) for scores in cards]
-
-    worst_first = means()
-    assert worst_first == sorted(worst_first)
-    assert worst_first[0] < worst_first[-1]
-    assert sum(worst_first) / 4 == pytest.approx(wired.metrics()["gold-bm25-air"]["exact"], abs=0.5)
-    page.select_option("#order", label="best first")
-    assert means() == worst_first[::-1]
-
-    row = page.locator("article tr", has=page.locator("mark")).first
-    line = row.locator("p", has=page.locator("mark")).first.inner_text()
-    text, number = re.fullmatch(r"(.*) = (\d+) \(1.00\)", line).groups()
-    assert f"{number} {text}" in row.locator("td").first.inner_text()
+def test_a_phone(page):
+    for box in page.get_by_role("checkbox").all():
+        box.check()
+    assert "first of 2 runs" in page.inner_text("#cards")
+    check_fits_a_phone(page)
