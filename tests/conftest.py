@@ -97,3 +97,11 @@ def small_gpt2(tmp_path_factory):
     AutoModelForCausalLM.from_pretrained("distilbert/distilgpt2", n_layer=2).save_pretrained(folder)
     AutoTokenizer.from_pretrained("distilbert/distilgpt2").save_pretrained(folder)
     return folder
+
+
+@pytest.fixture
+def chat_server():
+    from tests.prompting.mock import serving
+
+    with serving() as server:
+        yield server

@@ -17,12 +17,14 @@ class Reason(NamedTuple):
 
 def paragraph_of(reasons: Sequence[Reason]) -> str:
     """The answer and its reason, and then the others'. Without any reason, there is none."""
-    given = {_words(r.choice): r for r in reversed(reasons) if r.text}.values()
-    if not given:
+    first_of: dict[tuple[str, ...], Reason] = {}
+    for reason in sorted(reasons, key=lambda reason: not reason.correct):
+        first_of.setdefault(_words(reason.choice), reason)
+    if not (given := [reason for reason in first_of.values() if reason.text]):
         return ""
     answer = next(reason.choice for reason in reasons if reason.correct)
     right = [_sentence(reason.text) for reason in given if reason.correct]
-    wrong = [_naming(reason) for reason in reversed(given) if not reason.correct]
+    wrong = [_naming(reason) for reason in given if not reason.correct]
     others = "choice fits" if len(reasons) == 2 else "choices fit"
     turn = [f"The other {others} less well."] if wrong else []
     return " ".join([f'The answer is "{_quoted(answer)}".', *right, *turn, *wrong])

@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, ValidationError, model_validator
+from pydantic import AfterValidator, ValidationError, field_validator, model_validator
 
 from ecqa.errors import InputError
 from ecqa.prompting.language_model import Preamble
@@ -23,8 +23,6 @@ def _checked_template(text: str) -> str:
     template = Template(text)
     if not template.is_valid() or {*template.get_identifiers()} - {*_PLACES}:
         raise ValueError(f"after a $ comes one of {', '.join(_PLACES)}, or another $")
-    if "choice" not in template.get_identifiers() and "answer" not in template.get_identifiers():
-        raise ValueError("it names neither $choice nor $answer")
     return text.strip()
 
 
@@ -47,6 +45,13 @@ class Prompt(Block):
     right: Annotated[str, AfterValidator(_checked_template)]
     wrong: Annotated[str, AfterValidator(_checked_template)]
     examples: list[Example] = []  # noqa: RUF012
+
+    @field_validator("wrong")
+    @classmethod
+    def _names_the_choice(cls, text: str) -> str:
+        if "choice" not in Template(text).get_identifiers():
+            raise ValueError("it must name $choice")
+        return text
 
     def request(self, question: str, choices: Sequence[str], answer: str, choice: str) -> str:
         values = question, "; ".join(choices), answer, choice

@@ -143,7 +143,7 @@ def test_calibrate_and_help_on_a_terminal_without_greek(run, monkeypatch):
 
 
 def test_explain_without_models_says_how_to_make_them(run):
-    error = run("explain", "Why?", "-c", "x", "-c", "y", "--answer", "x")
+    error = run("explain", "Why?", "-c", "x", "-c", "y", "--answer", "x", "--system", "xgp")
     assert "no trained models in data/paper, data/cpu, data/sample." in error
 
 

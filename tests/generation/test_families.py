@@ -17,9 +17,8 @@ from ecqa.generation.settings import greedy
 from ecqa.generation.templates import sentence_examples
 from ecqa.models.device import find_device
 from tests.models import tiny
+from tests.models.tiny import WINDOW, WORKING
 
-# Longer than the loader's trial texts, and shorter than these.
-WINDOW = 20
 OPENING = (Marker.BOS, " question: where do the fish of the deep sea swim? The answer is")
 EXAMPLES = [
     Example((), OPENING, (" a lake because",), (" fish swim in lakes", Marker.EOS)),
@@ -27,23 +26,6 @@ EXAMPLES = [
     Example((), (Marker.BOS, " birds"), (" can",), (" fly", Marker.EOS)),
     *sentence_examples(["a cat purrs", "dogs bark"]),
 ]
-MIXED = {"sliding_window": WINDOW, "layer_types": ["sliding_attention", "full_attention"]}
-WORKING = {
-    "gpt2": {},
-    "llama": {},
-    "granite": {"logits_scaling": 8.0},
-    "cohere": {"logit_scale": 0.0625},
-    "cohere2": MIXED,
-    "gemma2": {"final_logit_softcapping": 2.0, "attn_logit_softcapping": 1.0, **MIXED},
-    "gemma3_text": MIXED,
-    "mistral": {"sliding_window": WINDOW},
-    "mixtral": {"num_local_experts": 2},
-    "phi3": {"sliding_window": WINDOW},
-    "qwen2": {"use_sliding_window": True, **MIXED},
-    "qwen3": {},
-    "gpt_neox": {},
-    "olmo2": {},
-}
 
 
 @pytest.fixture(scope="module", params=WORKING)

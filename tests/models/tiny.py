@@ -10,6 +10,7 @@ from transformers import (
     AutoModel,
     AutoModelForCausalLM,
     AutoModelForSequenceClassification,
+    GenerationConfig,
     PreTrainedTokenizerFast,
 )
 
@@ -24,6 +25,25 @@ _SIZES = {
     "max_position_embeddings": 512,
     # Larger than usual, so that the outputs depend clearly on the inputs.
     "initializer_range": 0.2,
+}
+# Longer than the loaders' trial texts, and shorter than the tests'.
+WINDOW = 20
+MIXED = {"sliding_window": WINDOW, "layer_types": ["sliding_attention", "full_attention"]}
+WORKING = {
+    "gpt2": {},
+    "llama": {},
+    "granite": {"logits_scaling": 8.0},
+    "cohere": {"logit_scale": 0.0625},
+    "cohere2": MIXED,
+    "gemma2": {"final_logit_softcapping": 2.0, "attn_logit_softcapping": 1.0, **MIXED},
+    "gemma3_text": MIXED,
+    "mistral": {"sliding_window": WINDOW},
+    "mixtral": {"num_local_experts": 2},
+    "phi3": {"sliding_window": WINDOW},
+    "qwen2": {"use_sliding_window": True, **MIXED},
+    "qwen3": {},
+    "gpt_neox": {},
+    "olmo2": {},
 }
 
 
@@ -53,6 +73,13 @@ def tokenizer(**special_tokens):
 
 def generator(folder, family="gpt2", words=None, **settings):
     return _saved(folder, AutoModelForCausalLM, family, words or tokenizer(), settings)
+
+
+def speaker(folder):
+    """A generator that a quarter of all tokens stop, so that its replies end by themselves."""
+    generator(folder, "llama", max_position_embeddings=4096)
+    GenerationConfig(eos_token_id=[2, *range(3, 1000, 4)]).save_pretrained(folder)
+    return str(folder)
 
 
 def encoder(folder, family="bert", **settings):

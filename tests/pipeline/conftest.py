@@ -143,6 +143,8 @@ def tiny_models(tmp_path_factory):
     import torch
     import transformers
 
+    from tests.models import tiny
+
     torch.manual_seed(0)
     folder = tmp_path_factory.mktemp("tiny")
     sizes = {"hidden_size": 16, "num_attention_heads": 2, "intermediate_size": 16}
@@ -156,11 +158,14 @@ def tiny_models(tmp_path_factory):
     ):
         model.save_pretrained(folder / name)
         transformers.AutoTokenizer.from_pretrained(tokenizer).save_pretrained(folder / name)
+    speaker = tiny.speaker(folder / "speaker")
     encoders = "ranker.model", "retrieval.air.vectors", "answerer.model"
     return {
         **{f"sample.{name}": str(folder / "encoder") for name in encoders},
         "sample.generator.model": str(folder / "generator"),
         "sample.linker.generator.model": str(folder / "generator"),
+        "sample.prompted.model": speaker,
+        "sample.prompted.examples": 1,
         "sample.ranker.dimensions": 16,
         "sample.joint.reranker.trees": 5,
         "sample.linker.epochs": 1,
@@ -196,6 +201,7 @@ def real(tmp_path_factory, small_gpt2):
     settings = {
         "sample.generator.model": str(small_gpt2),
         "sample.linker.generator.model": str(small_gpt2),
+        "sample.prompted.examples": 2,
         "sample.score.metrics": ["rouge", "novel"],
     }
     return built(small_project(tmp_path_factory.mktemp("project"), settings))

@@ -85,6 +85,24 @@ def test_a_system_gives_what_the_pipeline_did(folder, in_format_1, system):
         assert each.score is not None
 
 
+def test_the_prompted_systems_give_what_the_pipeline_did(folder, empty_cache):
+    empty_cache()
+    explainer = Explainer(folder, "xgf-prompted")
+    rows = ASKED.read(folder / "asked.parquet").to_dicts()
+    explained = [explainer.explain(r["question"], r["choices"], r["answer"]) for r in rows]
+    found = [[p.text for p in choice.properties] for own in explained for choice in own.choices]
+    for name, ours in (("xgp", found), ("xgf", [own.explanation for own in explained])):
+        stored = pl.read_parquet(folder / f"predictions/{name}-prompted.parquet", glob=False)
+        assert ours == stored.to_series(-1).to_list()
+
+
+def test_a_folder_of_format_1_can_mix_with_a_prompted_system(in_format_1, tiny_models):
+    explainer = Explainer(in_format_1, "xgp-w", model=tiny_models["sample.prompted.model"])
+    explained = explainer.explain(*FRISBEE)
+    assert explained.systems == ["xgp-w", "xgf-prompted"]
+    assert explained.explanation.startswith('The answer is "Air". ')
+
+
 def test_whatever_has_been_trained_can_explain(new_project):
     project = new_project()
     project.repro("build_corpora")
@@ -152,6 +170,7 @@ def test_the_command_reads_the_official_form_and_prints_text(wired):
         *("--system", "silver-bm25-topk"),
     )
     assert printed.count("(right)") == 71
+    assert "They are toys" in printed
     assert "  [OMCS, " in printed
     assert "[2J" in printed
     assert "\x1b" not in printed

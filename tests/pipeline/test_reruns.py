@@ -67,6 +67,22 @@ def test_an_unpinned_model_is_known_by_its_commit(project):
     assert re.search(r"^answerer\.model [0-9a-f]{12}$", lines, re.MULTILINE)
 
 
+def test_a_prompts_file_is_tracked_and_a_servers_key_is_stored_nowhere(project, chat_server):
+    (project.root / "mine.toml").write_text(
+        'instructions = "A"\nright = "$answer"\nwrong = "$choice"'
+    )
+    own = {"prompt": "mine.toml", "examples": 0, "server": chat_server.address, "model": "served"}
+    project.set({f"sample.prompted.{name}": value for name, value in own.items()})
+    key = {"OPENAI_API_KEY": "sk-not-to-be-stored"}
+    printed = project.run("dvc", "repro", "compose_prompted", environment=key)
+    assert chat_server.keys == {f"Bearer {key['OPENAI_API_KEY']}"}
+    stored = (path.read_bytes() for path in project.root.rglob("*") if path.is_file())
+    assert not any(b"not-to-be-stored" in own for own in (*stored, printed.encode()))
+    assert "prompt_xgp" not in project.stale()
+    project.edit("mine.toml", '"A"', '"B"')
+    assert "prompt_xgp" in project.stale()
+
+
 def test_a_stage_refuses_code_that_its_fingerprint_has_not_seen(project):
     project.edit("ecqa/retrieval/bm25.py", "1.5, 0.75", "1.2, 0.75")
     printed = project.run("dvc", "repro", "-fs", "rank_bm25@sample-gold", check=False)

@@ -16,7 +16,7 @@ SYSTEMS = {
         for r in ("bm25", "dense")
         for s in ("topk", "air")
     ),
-    *("gold-joint", "silver-joint", "xgp-linked", "xgf-linked"),
+    *("gold-joint", "silver-joint", "xgp-linked", "xgf-linked", "xgp-prompted", "xgf-prompted"),
     *("answer-plain", "answer-taught", "answer-facts"),
     *("xgp", "xgp-w", "xgf-i", "xgf-ii", "control-echo", "control-echo-free-flow"),
 }
@@ -27,7 +27,7 @@ def test_pretrained_models_give_every_system_an_output_and_a_score(real):
     assert metrics.keys() >= SYSTEMS
     assert metrics["gold-dense-topk"]["exact"] > 30
     assert metrics["control-other-gold"]["rouge"] < metrics["silver-dense-topk"]["rouge"]
-    for name in ("xgp", "xgp-w", "xgp-linked"):
+    for name in ("xgp", "xgp-w", "xgp-linked", "xgp-prompted"):
         written = PROPERTIES.read(real.folder / "predictions" / f"{name}.parquet")["properties"]
         assert (written.list.len() > 0).mean() > 0.75
 
