@@ -353,8 +353,7 @@ stages:
     cmd: python -m stages finish ${item.p}
     params: ["${item.p}"]
     deps: ["data/${item.p}/code/write_report", "data/${item.p}/stages.json", "data/${item.p}/scores",
-      "data/${item.p}/raw", "data/official.yaml", "data/${item.p}/dropped", "data/${item.p}/analysis.json",
-      "data/${item.p}/asked.parquet", "data/${item.p}/tuples.parquet", "data/${item.p}/provenance.json",
-      "data/${item.p}/rankings", "data/${item.p}/curves"]
+      "data/${item.p}/raw", "data/${item.p}/dropped", "data/${item.p}/analysis.json",
+      "data/${item.p}/asked.parquet", "data/${item.p}/tuples.parquet", "data/${item.p}/rankings", "data/${item.p}/curves"]
     outs: ["data/${item.p}/report", "metrics/${item.p}": {cache: false, persist: true}]
     plots: ["data/${item.p}/plots": {template: bar_horizontal, x: score, y: system}]

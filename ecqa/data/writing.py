@@ -8,11 +8,13 @@ from pathlib import Path
 from ecqa.errors import InputError
 
 
-def check_destination(path: Path, option: str, inputs: Iterable[Path]) -> None:
-    """Refuse a JSON Lines file before the work, which can take minutes."""
-    if path.suffix.lower() != ".jsonl" or not path.parent.is_dir() or path.is_dir():
+def check_destination(
+    path: Path, option: str, inputs: Iterable[Path], suffix: str = ".jsonl"
+) -> None:
+    """Refuse a file before the work, which can take minutes."""
+    if path.suffix.lower() != suffix or not path.parent.is_dir() or path.is_dir():
         raise InputError(
-            f"{path}: {option} needs a file's name that ends in .jsonl, in a folder that exists"
+            f"{path}: {option} needs a file's name that ends in {suffix}, in a folder that exists"
         )
     if path.exists() and any(path.resolve().is_relative_to(given.resolve()) for given in inputs):
         raise InputError(f"{path}: {option} would overwrite an input")

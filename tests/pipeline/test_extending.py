@@ -26,10 +26,9 @@ def test_a_system_and_a_metric_appear_by_themselves_and_go_when_removed(project)
     metrics, tables = project.metrics(), (project.folder / "report/tables.md").read_text()
     assert metrics["gold-overlap-topk"]["exact"] > 0
     assert metrics["silver-bm25-topk"]["jaccard"] > 0
-    assert f"| gold-overlap-topk  | {metrics['gold-overlap-topk']['exact']:.1f}" in re.sub(
-        r"(?<=topk) +", "  ", tables
-    )
-    assert "| jaccard" in tables
+    exact = metrics["gold-overlap-topk"]["exact"]
+    assert re.search(rf"\| gold-overlap-topk +\| +\**{exact:.1f}", tables)
+    assert " jaccard |" in tables
     assert '"name":"gold-overlap-topk"' in (project.folder / "report/index.html").read_text()
     asked = "What is quiet?", "-c", "library", "-c", "party", "-a", "library"
     explained = project.run("ecqa", "explain", *asked, "--system", "gold-overlap-topk")
