@@ -61,7 +61,7 @@ def _about(stage: Stage, questions: int) -> dict[str, str]:
     return {
         "profile": stage.folder.name,
         "split": f"{stage.params.eval.split}, {questions:,} questions",
-        "protocol": f"{protocol}: {PROTOCOLS[protocol]}",
+        "protocol": f"{protocol} ({PROTOCOLS[protocol]})",
         **{name.partition(".")[0]: locate(model)[0] for name, model in models if model},
     }
 
@@ -71,8 +71,8 @@ def _caveats(stage: Stage) -> list[str]:
     if params.eval.split != "test" or params.eval.questions:
         reasons.append("its figures are on the whole test split, and these are not")
     if params.data.protocol != "released":
-        reasons.append("the corrected protocol has more gold, and no overlap between splits")
-    return reasons
+        reasons.append(f"here, {PROTOCOLS['corrected']}")
+    return [f"Not strictly comparable with the paper: {reason}." for reason in reasons]
 
 
 def _questions(stage: Stage) -> dict[str, Asked]:

@@ -12,10 +12,12 @@ from ecqa.cli.options import Column, Json, columns_of, tau_of
 from ecqa.data.answers import Reading
 from ecqa.data.questions import Part
 from ecqa.data.text import Protocol
-from ecqa.data.writing import check_destination
+from ecqa.data.writing import check_destination, write_whole
 from ecqa.errors import InputError
+from ecqa.progress import notify
 from ecqa.report.comparison import formatted
 from ecqa.report.formats import Format
+from ecqa.report.own import own_report
 from ecqa.report.row_scores import write_row_scores
 from ecqa.report.terminal import print_results
 from ecqa.scoring import api
@@ -43,6 +45,7 @@ def score(
     tau: list[str] | None = None,
     sts_model: str = STS_MODEL,
     rows: Path | None = None,
+    report: Path | None = None,
     form: Annotated[Format | None, Parameter(name="--format")] = None,
     as_json: Json = False,
 ) -> None:
@@ -79,6 +82,8 @@ def score(
         The cross-encoder for sts: a hub name or a folder.
     rows
         Write each row's scores and matched pairs to this JSON Lines file.
+    report
+        Write one HTML page to this file, with the findings, the table, plots and every question.
     form
         Print the table in this format and nothing else.
     """
@@ -87,8 +92,11 @@ def score(
     for file in files:
         # Before any download, or any model that takes seconds to load.
         file.open("rb").close()
+    inputs = [*files, *filter(None, [references, questions])]
     if rows:
-        check_destination(rows, "--rows", [*files, *filter(None, [references, questions])])
+        check_destination(rows, "--rows", inputs)
+    if report:
+        check_destination(report, "--report", inputs, ".html")
     results = api.score(
         files,
         references,
@@ -107,6 +115,9 @@ def score(
     )
     if rows:
         write_row_scores(results, rows)
+    if report:
+        write_whole({report: own_report(results, references, controls).html()})
+        notify(f"The report is {report}")
     if as_json:
         print(json.dumps({"systems": [result.summary() for result in results]}, indent=2))
     elif form:

@@ -1,11 +1,10 @@
 """The data behind the report's browser of questions. report.js shows it."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ecqa.report.glossary import marked
-from ecqa.report.metrics_file import Systems
 from ecqa.report.tasks import Task
 
 
@@ -19,7 +18,7 @@ class Asked(NamedTuple):
 def browser_data(
     questions: Mapping[str, Asked],
     records: Mapping[str, Mapping[str, Any]],
-    tasks: Iterable[Task],
+    tasks: Sequence[Task],
     shown: Collection[str],
 ) -> dict[str, Any]:
     """A text stands once, in `texts`, and elsewhere as its place there.
@@ -32,18 +31,20 @@ def browser_data(
     def place(text: str) -> int:
         return places.setdefault(text, len(places))
 
-    scores: Systems = {n: s for task in tasks for n, s in task.compared.items() if n in records}
+    # An echo stands in several tasks, and keeps the metrics of the first.
+    task_of = {name: task for task in reversed(tasks) for name in task.compared}
+    names = dict.fromkeys(name for task in tasks for name in task.compared if name in records)
     # Files that carry their own references can differ in them, and can repeat a row.
     parts: dict[str, dict[Any, dict[str, Any]]] = {id_: {} for id_ in questions}
     without_id: dict[tuple[str, ...], str] = {}
     systems = []
-    for number, name in enumerate(sorted(scores, key=lambda name: name.startswith("control-"))):
-        record, seen = records[name], Counter[Any]()
-        metrics = list(scores[name]["signatures"])
+    for number, name in enumerate(sorted(names, key=lambda name: name in task_of[name].controls)):
+        record, scores, seen = records[name], task_of[name].compared[name], Counter[Any]()
+        metrics = [metric for metric in task_of[name].metrics if metric in scores]
         systems.append(
             {
                 "name": name,
-                "label": marked(name, scores[name]),
+                "label": marked(name, scores),
                 "metrics": metrics,
                 "is_shown": name in shown,
                 **{key: record[key] for key in ("free_flow", "matched_by", "runs")},
@@ -55,8 +56,8 @@ def browser_data(
             seen[key := (id_, record["free_flow"], choice, gold)] += 1
             own = parts.setdefault(id_, {})
             if not (part := own.get((key, seen[key]))):
-                part = own[key, seen[key]] = _part(choice, row["correct"], map(place, gold))
-                part["free_flow"] = record["free_flow"]
+                part = _part(choice, row["correct"], map(place, gold), record["free_flow"])
+                own[key, seen[key]] = part
             part["outputs"][number] = [
                 [round(row["scores"][m]) if m in row["scores"] else None for m in metrics],
                 {
@@ -72,8 +73,10 @@ def browser_data(
     }
 
 
-def _part(name: str | None, is_right: bool | None, gold: Iterable[int]) -> dict[str, Any]:
-    return {"name": name, "right": is_right, "gold": list(gold), "outputs": {}, "free_flow": False}
+def _part(
+    name: str | None, right: bool | None, gold: Iterable[int], free_flow: bool
+) -> dict[str, Any]:
+    return {"name": name, "right": right, "gold": list(gold), "outputs": {}, "free_flow": free_flow}
 
 
 def _question(id_: str, asked: Asked | None, scored: Mapping[Any, Any]) -> dict[str, Any]:
@@ -81,7 +84,7 @@ def _question(id_: str, asked: Asked | None, scored: Mapping[Any, Any]) -> dict[
     if asked:
         labels = list(asked.choices)
         unscored = [label for label in labels if all(part["name"] != label for part in parts)]
-        parts += [_part(label, None, ()) for label in unscored]
+        parts += [_part(label, None, (), False) for label in unscored]
         parts.sort(key=lambda part: [*labels, part["name"]].index(part["name"]))
         for part in parts:
             if (label := part["name"]) in asked.choices:

@@ -42,7 +42,7 @@ def tau_plots(task: Task, records: Mapping[str, Mapping[str, Any]]) -> list[Line
         Lines(
             f"{task.anchor}-tau",
             f"{task.title}: F1 against the threshold τ",
-            " ".join([caption, *stand_ins(shown, [metric])]),
+            "\n".join([caption, *stand_ins(shown, [metric])]),
             "τ",
             f"{metric} F1, %",
             {marked(name, scores): records[name]["f1_by_tau"] for name, scores in shown.items()},

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ecqa.answering.answers import PLAIN
 from ecqa.report.formats import is_best
@@ -18,8 +19,8 @@ class Finding:
     best: str
     headline: str
     leads: Sequence[str]
-    # Where the echo wins.
-    warning: str
+    # Where a control wins.
+    warnings: Sequence[str]
     notes: Sequence[str]
 
 
@@ -33,14 +34,16 @@ def finding_of(task: Task) -> Finding:
     notes = stand_ins(named, [first, *fooled])
     if printed := list(_against_the_printed(task)):
         leads += printed
-        notes += [f"Not strictly comparable with the paper: {why}." for why in task.caveats]
+        notes += task.caveats
     values = [scores[first] for scores in task.systems.values() if first in scores]
     verb = "scores" if len(task.systems) == 1 else "is best, with"
     if sum(is_best(value, values) for value in values) > 1:
         verb = "ties for best, with"
     headline = f"{verb} {task.systems[best][first]:.1f} on {marked_metric(first)}"
     label = marked(best, named[best])
-    return Finding(task, label, headline, list(filter(None, leads)), _warning(fooled), notes)
+    return Finding(
+        task, label, headline, list(filter(None, leads)), list(_warnings(task, fooled)), notes
+    )
 
 
 def _rivals(task: Task) -> dict[str, str]:
@@ -99,10 +102,14 @@ def _won_by_the_echo(task: Task) -> dict[str, bool]:
     }
 
 
-def _warning(fooled: Mapping[str, bool]) -> str:
+def _warnings(task: Task, fooled: Mapping[str, bool]) -> Iterator[str]:
     wins = [
         f"{whom} on {', '.join(map(marked_metric, metrics))}"
         for whom, of_all in (("every system", True), ("this one", False))
         if (metrics := [metric for metric in fooled if fooled[metric] == of_all])
     ]
-    return f"The echo, which explains nothing, beats {'; and '.join(wins)}." if wins else ""
+    if wins:
+        yield f"The echo, which explains nothing, beats {'; and '.join(wins)}."
+    above = takewhile(task.controls.__contains__, task.compared)
+    if others := [name for name in above if name != task.echo]:
+        yield f"Controls that score higher still: {', '.join(others)}."

@@ -6,7 +6,7 @@ from typing import Any
 _METRICS = {
     "accept": "Estimates how many readers would accept the explanation: it is true, bears on the "
     "choice, and adds to the question.",
-    "exact": "The texts are the same, once cleaned.",
+    "exact": "A text counts only if it is a gold one, word for word.",
     "sts": "Similarity of meaning, by a model trained on rated pairs of sentences.",
     "spice": "Overlap of the objects, attributes and relations that a parser finds.",
     "cider": "Overlap of words and phrases, with rare ones weighing more.",
@@ -43,6 +43,10 @@ MODELS = {
     "xgf-ii-gold": "is the first step of xgf-ii, on gold properties",
     "linker": "writes the linked systems' links",
 }
+RATINGS = {
+    "FEB": "Crowd workers rated four models' explanations, for Marasović et al. 2022.",
+    "Wiegreffe et al.": "Crowd workers rated GPT-3's explanations, for Wiegreffe et al. 2022.",
+}
 PROTOCOLS = {
     "released": "references and splits as the authors' code makes them",
     "corrected": "more of the gold is matched to choices, and the splits do not overlap",
@@ -65,8 +69,8 @@ DEFINITIONS = {
 }
 
 
-def defined(names: Iterable[str]) -> dict[str, str]:
-    return {name: DEFINITIONS[name] for name in names if name in DEFINITIONS}
+def defined(names: Iterable[str], definitions: Mapping[str, str] = DEFINITIONS) -> dict[str, str]:
+    return {name: definitions[name] for name in names if name in definitions}
 
 
 def signed(scores: Mapping[str, Any], metric: str, field: str) -> str:

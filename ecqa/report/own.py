@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ecqa.errors import InputError
 from ecqa.report.browser import Asked, browser_data
 from ecqa.report.comparison import comparison, every_figure
 from ecqa.report.curves import tau_plots
@@ -30,6 +31,8 @@ def own_report(results: Sequence[Result], references: Path | None, with_echo: bo
     scores = {r.system.name: metrics_of(r.summary()) for r in results}
     controls = names[-1:] if with_echo else []
     metrics = list(dict.fromkeys(name for result in results for name in result.scores))
+    if not metrics:
+        raise InputError("--report: there is no score to show")
     free_flow = results[0].system.free_flow
     task = Task(
         "scores",

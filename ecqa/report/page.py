@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ecqa.report.findings import finding_of
 from ecqa.report.formats import as_markdown
-from ecqa.report.glossary import stand_ins
+from ecqa.report.glossary import defined, stand_ins
 from ecqa.report.origin import ECQA, Origin
 from ecqa.report.plots import Plot
 from ecqa.report.tables import Table
@@ -36,17 +37,17 @@ class Report:
         loader = FileSystemLoader(Path(__file__).parent)
         environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
         environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        systems = {
-            n: s for task in self.tasks for n, s in task.systems.items() if "signatures" in s
-        }
+        systems = {name: own for task in self.tasks for name, own in task.systems.items()}
         browsed = self.browser["systems"]
         names = [*(m for own in browsed for m in own["metrics"]), *(s["name"] for s in browsed)]
         page = environment.get_template("report.html").render(
             report=self,
             sections=[section for section in self.sections if section.tables or section.plots],
             findings=list(map(finding_of, self.tasks)),
-            browsed_terms={n: self.definitions[n] for n in names if n in self.definitions},
-            stand_ins=stand_ins(systems, ["sts"]),
+            defined=partial(defined, definitions=self.definitions),
+            other_metrics=[metric for task in self.tasks for metric in task.metrics[1:]],
+            browsed_names=names,
+            stand_ins=stand_ins(systems, names),
         )
         # A file's name need not be valid UTF-8.
         return page.encode(errors="replace").decode()

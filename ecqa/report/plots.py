@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ecqa.report.glossary import marked, marked_metric, stand_ins
+from ecqa.report.glossary import RATINGS, defined, marked, marked_metric, stand_ins
 from ecqa.report.tasks import Task
 
 # Points along x, and the value at each.
@@ -94,7 +94,7 @@ def score_bars(task: Task) -> list[Plot]:
         ]
         caption = ["In percent, with 95% intervals. Controls are grey.", *stand_ins(shown, [m])]
         title = f"{task.title}: {marked_metric(m)}"
-        plots.append(Bars(f"{task.anchor}-{m}", title, " ".join(caption), bars))
+        plots.append(Bars(f"{task.anchor}-{m}", title, "\n".join(caption), bars))
     return plots
 
 
@@ -104,6 +104,9 @@ def agreement_bars(agreement: Mapping[str, Any]) -> list[Plot]:
     for number, (name, rated) in enumerate(agreement["sets"].items(), 1):
         metrics = rated["metrics"]
         found = {marked_metric(metric): own for metric, own in metrics.items()}
+        found |= {
+            f"{n} without τ": own["without_tau"] for n, own in found.items() if "without_tau" in own
+        }
         found |= {_RATER: rated["rater"]} if "rater" in rated else {}
         bars = [
             Bar(n, own["value"], own["low"], own["high"], n == _RATER) for n, own in found.items()
@@ -114,9 +117,10 @@ def agreement_bars(agreement: Mapping[str, Any]) -> list[Plot]:
             f"Spearman's correlation of each metric with the mean rating of "
             f"{rated['explanations']:,} explanations, with 95% intervals. "
             "At 0 a metric says nothing of the ratings, and at 1 it ranks just as they do.",
+            *defined([name], RATINGS).values(),
             *([f"With a stand-in: {stand_in}."] if stand_in else []),
             *stand_ins({name: {**metrics, "signatures": signatures}}, metrics),
         ]
         title = f"The metrics' agreement with {'ratings' if stand_in else 'people'}: {name}"
-        plots += [Bars(f"agreement-{number}", title, " ".join(caption), bars, 2)] if bars else []
+        plots += [Bars(f"agreement-{number}", title, "\n".join(caption), bars, 2)] if bars else []
     return plots

@@ -28,13 +28,13 @@ function highlighted(text) {
 
 function cell(heading, lines, otherwise) {
   const body = lines.length ? lines : [element("p", { className: "none" }, otherwise)];
-  return element("div", { className: "cell" }, element("h5", {}, ...heading), ...body);
+  return element("div", { className: "cell" }, heading.length ? element("h5", {}, ...heading) : "", ...body);
 }
 
 function goldCell(part) {
   const lines = part.gold.map((text, index) => element("p", {},
     element("small", {}, part.free_flow ? "" : `${index + 1}. `), ...highlighted(texts[text])));
-  return cell(["gold"], lines, "no gold, so not scored");
+  return cell(lines.length ? ["gold"] : [], lines, "not scored: it has no gold, or was left out");
 }
 
 function outputCell(part, system) {
@@ -168,7 +168,7 @@ function loadView() {
 }
 
 const metrics = new Set(systems.flatMap((system) => system.metrics));
-metric.append(new Option("the first", ""), ...[...metrics].map((name) => new Option(name, name)));
+metric.append(new Option("as in the findings", ""), ...[...metrics].map((name) => new Option(name, name)));
 sort.append(new Option("the data's order", ""), ...systems.map(({ name }) => new Option(name, name)));
 shown.append(...systems.map(({ name, label }) => element("label", {},
   element("input", { type: "checkbox", name: "show", value: name }), ` ${label}`)));

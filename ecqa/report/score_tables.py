@@ -54,7 +54,7 @@ def _table(task: Task, shown: Systems) -> Table:
     notes = ["Bold marks the best system."] * any(figure.bold for figure in figures)
     notes += ["! marks a control that beats each system shown."] * any(f.mark for f in figures)
     if any(figure.paper for figure in figures):
-        notes += [f"Not strictly comparable with the paper: {why}." for why in task.caveats]
+        notes += ["The paper's figures are from its Tables 8, 17 and 18.", *task.caveats]
         notes += [_ROUGE] * ("rouge" in task.metrics)
     header = ["system", *map(marked_metric, task.metrics), "rows"]
     grid = Grid(header, rows, notes + stand_ins(shown, task.metrics))

@@ -85,7 +85,7 @@ def tasks_of(systems: Systems, on_ecqa: bool, caveats: Sequence[str] = ()) -> li
         return "properties" if systems[name].keys() & {"right", "wrong"} else "paragraphs"
 
     families: dict[str, list[str]] = {family: [] for family in (*_FAMILIES, "control")}
-    for name in systems:
+    for name in (name for name, scores in systems.items() if scores.keys() & SCORE_KEYS):
         families.get(name.partition("-")[0], families[kind(name)]).append(name)
     controls = families.pop("control")
     return [

@@ -41,7 +41,7 @@ def test_other_data_is_not_presented_as_ecqa(wired, page):
     texts = page.text_content("main"), (wired.folder / "report/tables.md").read_text()
     for text in texts:
         assert text.count("ECQA") == 1
-        assert not re.search(r"paper: \d|\[\d|paper prints|as published|annotators", text)
+        assert not re.search(r"paper: \d|\[[\d.]+\]|paper prints|as published|annotators", text)
 
 
 def test_each_plot_has_an_anchor_a_caption_and_a_name(page):

@@ -36,18 +36,20 @@ SYSTEMS = {
 
 
 def test_the_finding_has_the_best_and_its_leads_and_where_the_echo_wins():
-    finding = finding_of(*tasks_of(SYSTEMS, True, ["why"]))
+    finding = finding_of(*tasks_of(SYSTEMS, True, ["Not comparable."]))
     assert (finding.best, finding.headline) == ("xgp-mine", "is best, with 40.7 on sts ‡")
     assert finding.leads == [
         "12.3 points above xgp †, the best of the paper's methods as run here (28.4).",
         "6.9 points above the echo (33.8).",
         "On spice, 2.0 points below the best figure that the paper prints (32.2).",
     ]
-    assert finding.warning.endswith("beats every system on rouge; and this one on spice.")
+    assert finding.warnings == [
+        "The echo, which explains nothing, beats every system on rouge; and this one on spice."
+    ]
     assert finding.notes == [
         "† With a stand-in: few facts.",
         "‡ stand/in stands in for the paper's lost model.",
-        "Not strictly comparable with the paper: why.",
+        "Not comparable.",
     ]
 
 
@@ -62,7 +64,7 @@ def test_the_words_and_the_marks_follow_the_scores(values):
     assert ("overlap" in finding.leads[0]) == (
         own[0] - 1 <= own[1] + 1 and own[1] - 1 <= own[0] + 1
     )
-    assert bool(finding.warning) == ("below the echo" in finding.leads[1]) == (echo > max(own))
+    assert bool(finding.warnings) == ("below the echo" in finding.leads[1]) == (echo > max(own))
     assert [float(row[1].text) for row in rows] == sorted(values, reverse=True)
     assert {row[0] for row in rows if row[1].bold} == {
         name for name, value in zip(names, own, strict=False) if value == max(own)
@@ -79,9 +81,15 @@ def test_controls_stand_beside_the_systems_that_they_beat():
     assert fooled["control-vacuous"] == ["", "", "!"]
 
 
+def test_the_finding_names_any_other_control_that_beats_the_best():
+    systems = {"xgp": scores(sts=5), "control-a": scores(sts=5), "control-b": scores(sts=6)}
+    finding = finding_of(*tasks_of(systems, True))
+    assert finding.warnings == ["Controls that score higher still: control-b."]
+
+
 def test_the_papers_figures_are_shown_on_ecqa_alone():
     assert "28.4 (27.4-29.4) [36.4]" in task_table(*tasks_of(SYSTEMS, True)).copies()["markdown"]
-    (task,) = tasks_of(SYSTEMS, False, ["why"])
+    (task,) = tasks_of(SYSTEMS, False, ["Not comparable."])
     shown = f"{task_table(task).copies()} {finding_of(task).leads} {finding_of(task).notes}"
     assert not any(word in shown for word in ("36.4", "32.2", "comparable"))
 
@@ -94,7 +102,7 @@ def test_a_copied_csv_has_one_number_in_a_cell_and_names_stand_ins():
 
 
 def test_a_system_of_no_family_appears_without_a_definition():
-    (task,) = tasks_of({"mine": scores(rouge=5.0)}, True)
+    (task,) = tasks_of({"mine": scores(rouge=5.0), "xgp-unscored": {"rows": 1}}, True)
     assert (finding_of(task).headline, finding_of(task).leads) == ("scores 5.0 on rouge", [])
     assert task_table(task).row_terms == [""]
 
