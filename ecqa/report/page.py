@@ -9,7 +9,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ecqa.report.findings import finding_of
-from ecqa.report.formats import as_markdown
+from ecqa.report.formats import Grid, as_markdown
 from ecqa.report.glossary import defined, stand_ins
 from ecqa.report.origin import ECQA, Origin
 from ecqa.report.plots import Plot
@@ -53,7 +53,7 @@ class Report:
         return page.encode(errors="replace").decode()
 
     def markdown(self) -> str:
-        about = "\n".join(f"- {name}: {value}" for name, value in self.about.items())
+        about = as_markdown(Grid(["setting", "value"], list(self.about.items()))).strip()
         reading = "Scores are in percent, with their 95% interval in parentheses."
         reading += " The paper's figures are in square brackets." * (self.origin is ECQA)
         parts = [f"# {self.origin.title}", self.origin.notice, about, reading]

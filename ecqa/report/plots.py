@@ -121,6 +121,7 @@ def agreement_bars(agreement: Mapping[str, Any]) -> list[Plot]:
             *([f"With a stand-in: {stand_in}."] if stand_in else []),
             *stand_ins({name: {**metrics, "signatures": signatures}}, metrics),
         ]
-        title = f"The metrics' agreement with {'ratings' if stand_in else 'people'}: {name}"
+        title = f"The metrics' agreement with {'ratings' if stand_in else 'people'}"
+        title += f": {name}" * (len(agreement["sets"]) > 1)
         plots += [Bars(f"agreement-{number}", title, "\n".join(caption), bars, 2)] if bars else []
     return plots

@@ -136,12 +136,13 @@ def test_agreement_is_with_people_only_if_people_rated(stand_in):
     def found(value):
         return {"value": value, "low": value - 0.1, "high": value + 0.1, "signature": ""}
 
-    metrics = {"novel": found(-0.1), "accept": found(0.5)}
+    metrics = {"cider": found(-0.1) | {"without_tau": found(0.2)}, "accept": found(0.5)}
     rated = {"explanations": 9, "rater": found(0.4), "metrics": metrics}
     (plot,) = agreement_bars({"sets": {"FEB": rated}, "stand_in": stand_in})
     assert [bar[:2] for bar in plot.bars] == [
         ("accept", 0.5),
         ("one more rater", 0.4),
-        ("novel", -0.1),
+        ("cider without τ", 0.2),
+        ("cider", -0.1),
     ]
     assert ("people" in plot.title) == ("made-up" not in plot.caption) == (not stand_in)
