@@ -1,5 +1,6 @@
 """Make sure that every metric can run, before there is anything to score."""
 
+from ecqa.scoring.accept.reader import Reader
 from ecqa.scoring.metrics import Settings, load_metric
 from ecqa.scoring.sts import Sts
 from stages.blaming import blaming
@@ -13,3 +14,5 @@ def main(stage: Stage) -> None:
             load_metric(name, settings)
             if name == "sts":
                 Sts(settings.sts_model, settings.precision).load()
+            elif name == "accept":
+                Reader(settings.precision).load()

@@ -7,6 +7,7 @@ from typing import Any
 
 from ecqa.data.writing import write_whole
 from ecqa.scoring.results import Result
+from ecqa.scoring.rows import RowScore
 from ecqa.scoring.statistics import percent
 
 
@@ -25,8 +26,10 @@ def _records(result: Result) -> Iterator[dict[str, Any]]:
             "correct": row.correct,
             "runs": row.runs,
             "references": row.references,
-            "scores": {
-                metric: score and {"value": percent(score.value), "matches": score.matches}
-                for metric, score in scores.items()
-            },
+            "scores": {metric: score and _fields(score) for metric, score in scores.items()},
         }
+
+
+def _fields(score: RowScore) -> dict[str, Any]:
+    reason = {"reason": score.reason} if score.reason else {}
+    return {"value": percent(score.value), **reason, "matches": score.matches}

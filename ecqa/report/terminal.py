@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ecqa.report.comparison import comparison, coverage, signatures, with_interval
 from ecqa.report.formats import Cell, printable
+from ecqa.scoring.agreement import Agreement, Correlation
 from ecqa.scoring.calibration import Calibration
 from ecqa.scoring.results import Comparison, Result
 
@@ -58,6 +59,27 @@ def print_calibrations(calibrations: Mapping[str, Calibration]) -> None:
     )
     _print_table(["metric", "best τ", "F1", "Pearson"], rows)
     _print_lines(c.signature for c in calibrations.values())
+
+
+def print_agreement(agreement: Agreement) -> None:
+    def cells(found: Correlation) -> list[str]:
+        return [f"{found.value:.2f} ({found.low:.2f} to {found.high:.2f})", str(found.rows)]
+
+    rows = []
+    for name, found in agreement.metrics.items():
+        rows.append([name, *cells(found)])
+        rows += [[f"{name}, without τ", *cells(found.without_tau)]] if found.without_tau else []
+    rows += [["one more rater", *cells(agreement.rater)]] if agreement.rater else []
+    print(f"{agreement.explanations} explanations of {agreement.questions} questions")
+    _print_table(["metric", "Spearman with the mean rating (95% interval)", "rows"], rows)
+    if systems := agreement.systems.items():
+        columns = ["rating", *agreement.metrics]
+        print()
+        _print_table(
+            ["system", *columns],
+            ([name, *(str(own.get(column, "")) for column in columns)] for name, own in systems),
+        )
+    _print_lines(["", *(found.signature for found in agreement.metrics.values())])
 
 
 def _test(paired: Comparison) -> str:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from ecqa.data.answers import Reading
-from ecqa.data.columns import Columns
+from ecqa.data.columns import Columns, Sheet
 from ecqa.data.options import one_of
 from ecqa.data.questions import Part
 from ecqa.data.text import Protocol
 from ecqa.errors import InputError
 from ecqa.progress import notify
 from ecqa.scoring.accuracy import accuracy_of
+from ecqa.scoring.agreement import Agreement, agreement
 from ecqa.scoring.catalogue import CATALOGUE, DEFAULT_METRICS
 from ecqa.scoring.echo import echo_beside
 from ecqa.scoring.files import COLUMNS, Entries, predictions_in
@@ -21,6 +22,7 @@ from ecqa.scoring.joining import check_same_kind, counting_left_out, joined_rows
 from ecqa.scoring.labels import with_labels
 from ecqa.scoring.metrics import STS_MODEL, Metric, Settings, checked_tau, load_metric, names_of
 from ecqa.scoring.mismatches import nothing_shared
+from ecqa.scoring.ratings import rated, rated_entries
 from ecqa.scoring.results import Result, against_the_first, evaluate
 from ecqa.scoring.rows import System
 from ecqa.scoring.sharing import keep, shared_keys
@@ -69,7 +71,7 @@ class Scorer:
             self._gold = read_gold(references, self._columns, self._protocol, split, split_seed)
         self._questions = dict(self._gold.questions) if self._gold else {}
         self._made_by = self._protocol if self._questions else "given"
-        if not self._questions and split:
+        if not self._questions and split not in (None, "all"):
             notify("--split chooses among a data set's questions, and these references are not one")
         if not self._questions and self._protocol == "released":
             self._made_by = "given-released"
@@ -103,6 +105,12 @@ class Scorer:
 
     __call__ = score
 
+    def agreement(self, sheet: Sheet) -> Agreement:
+        """Of each metric with a table's ratings. `ecqa.calibrate` reads the table."""
+        entries = rated_entries(sheet, self._questions, self._protocol, not self._gold)
+        gold = self._references_for(entries)
+        return agreement(rated(sheet, entries, gold, self._questions, self._made_by), self._metrics)
+
     def _read(self, systems: Any) -> tuple[list[str], list[Entries]]:
         named = named_tables(systems)
         sheets = [self._columns.read(table, name) for name, table in named]
@@ -115,12 +123,16 @@ class Scorer:
         labelled = [with_labels(f, self._questions, spread, self._choice_is) for f in files]
         return [name for name, _ in named], labelled
 
-    def _systems(self, names: Sequence[str], files: Sequence[Entries]) -> list[System]:
-        gold = self._gold.entries(files[0].free_flow) if self._gold else None
+    def _references_for(self, file: Entries) -> Entries | None:
+        gold = self._gold.entries(file.free_flow) if self._gold else None
         if gold and self._gold and self._gold.sheet:
-            check_same_kind(files[0], gold)
+            check_same_kind(file, gold)
             tie_break = self._choice_is if self._choice_is in ("label", "text") else None
             gold = with_labels(gold, self._questions, True, tie_break)
+        return gold
+
+    def _systems(self, names: Sequence[str], files: Sequence[Entries]) -> list[System]:
+        gold = self._references_for(files[0])
         if not self._shared_rows:
             return [self._system(name, file, gold) for name, file in zip(names, files, strict=True)]
         everything = [*files, gold] if gold else files

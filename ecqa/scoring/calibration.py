@@ -1,4 +1,8 @@
-"""The paper's appendix A.6: choose each metric's τ from pairs labelled similar or not."""
+"""Hold the metrics against a user's labels.
+
+Pairs labelled similar or not give each metric's τ, as in the paper's appendix A.6. Graded ratings
+give each metric's agreement with them.
+"""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,9 +15,12 @@ from ecqa.data.columns import Columns, Sheet
 from ecqa.data.text import clean
 from ecqa.errors import InputError
 from ecqa.progress import notify
+from ecqa.scoring.agreement import Agreement
+from ecqa.scoring.api import Scorer
 from ecqa.scoring.catalogue import DEFAULT_TAU
 from ecqa.scoring.matched import similarities
 from ecqa.scoring.metrics import STS_MODEL, Settings, check_have_tau, load_similarity, names_of
+from ecqa.scoring.ratings import COLUMNS as RATING_COLUMNS
 from ecqa.scoring.similarity import Pair
 from ecqa.scoring.statistics import percent
 
@@ -36,13 +43,29 @@ def calibrate(
     sts_model: str = STS_MODEL,
     *,
     columns: Mapping[str, str] | None = None,
-) -> dict[str, Calibration]:
-    """The file or table has the columns `prediction`, `reference` and `similar` (1 or 0)."""
-    names = names_of(metrics or DEFAULT_TAU)
-    check_have_tau(names)
-    mapping = Columns(columns, _COLUMNS)
-    sheet = mapping.read(file, "the pairs")
+    references: Any = None,
+    questions: Any = None,
+) -> dict[str, Calibration] | Agreement:
+    """The file or table has the columns `prediction`, `reference` and `similar` (1 or 0).
+
+    Or it has predictions as `score` reads them, and a `rating`. Only those take `references` and
+    `questions`.
+    """
+    mapping = Columns(columns, list(dict.fromkeys((*_COLUMNS, *RATING_COLUMNS))))
+    sheet = mapping.read(file, "the labels")
     mapping.check_found([sheet])
+    if not (labels := sheet.first_of("similar", "rating")):
+        raise sheet.lacking("`similar` or `rating`", "similar=SOURCE or --column rating=SOURCE")
+    if labels == "rating":
+        options = {"questions": questions, "sts_model": sts_model}
+        return Scorer(references, metrics or None, split="all", **options).agreement(sheet)
+    if references is not None or questions is not None:
+        raise InputError(f"{sheet.source}: labelled pairs take no --references or --questions")
+    return _thresholds(sheet, names_of(metrics or DEFAULT_TAU), sts_model)
+
+
+def _thresholds(sheet: Sheet, names: Sequence[str], sts_model: str) -> dict[str, Calibration]:
+    check_have_tau(names)
     pairs, labels = _labelled_pairs(sheet)
     loaded = {name: load_similarity(name, Settings(sts_model=sts_model)) for name in names}
     calibrations, unusable = {}, []

@@ -19,6 +19,9 @@ class Entry(NamedTuple):
 
 CATALOGUE = {
     "exact": Entry("ecqa.scoring.similarity", "Exact", 1.0, by_default=False),
+    "accept": Entry(
+        "ecqa.scoring.accept.metric", "Accept", settings=("precision",), needs_questions=True
+    ),
     "sts": Entry("ecqa.scoring.sts", "Sts", 0.6, ("sts_model", "precision")),
     "spice": Entry("ecqa.scoring.spice", "Spice", 0.4),
     "cider": Entry("ecqa.scoring.cider", "Cider", 0.3),

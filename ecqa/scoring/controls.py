@@ -1,8 +1,7 @@
 """Controls: systems that explain nothing, to show which metrics can be fooled."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import polars as pl
@@ -13,6 +12,7 @@ from ecqa.data.tables import EXPLANATIONS, PROPERTIES
 from ecqa.data.terms import terms_of
 from ecqa.scoring.echo import echo_of
 from ecqa.scoring.novel_terms import added_terms, weight
+from ecqa.scoring.renaming import renamed
 
 Tuple = Mapping[str, Any]
 
@@ -26,12 +26,12 @@ def property_controls(tuples: pl.DataFrame, train: pl.DataFrame) -> dict[str, pl
     order = shuffled(tuples["id"])
     donor = dict(zip(order, order[1:] + order[:1], strict=True))
 
-    @cache
     def gold(id_: str, correct: bool) -> list[str]:
-        rows = by_question[id_,].filter(correct=correct)["references"].to_list()
+        rows = (row["references"] for row in siblings[id_] if row["correct"] == correct)
         return next(filter(None, rows), [])
 
-    by_question = tuples.partition_by("id", as_dict=True)
+    by_question = tuples.sort("choice").partition_by("id", as_dict=True)
+    siblings = {id_: rows.to_dicts() for (id_,), rows in by_question.items()}
     controls: dict[str, Callable[[Tuple], list[str]]] = {
         "control-echo": lambda row: [_echo(row)],
         "control-vacuous": lambda row: [_echo(row, "the answer")],
@@ -39,6 +39,9 @@ def property_controls(tuples: pl.DataFrame, train: pl.DataFrame) -> dict[str, pl
         "control-flipped": lambda row: [flip_negation(text) for text in row["references"]],
         "control-common-words": lambda _: [words],
         "control-padded-echo": lambda row: [_echo(row), words],
+        "control-denial": lambda row: [_denial(row)],
+        "control-swapped": lambda row: _swapped(row, siblings[row["id"]]),
+        "control-wrong-answer": lambda row: _for_a_wrong_answer(row, siblings[row["id"]]),
     }
     return {
         name: PROPERTIES.of(
@@ -50,18 +53,21 @@ def property_controls(tuples: pl.DataFrame, train: pl.DataFrame) -> dict[str, pl
 
 
 def free_flow_controls(properties: Mapping[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
-    """The echo of every choice as one paragraph, alone and with the common words after it."""
+    """Some of those as paragraphs."""
     words = properties["control-common-words"]["properties"][0][0]
-    sentences = pl.col("properties").list.first().sort_by("choice")
-    echoes = properties["control-echo"].group_by("id").agg(sentences.str.join(". ") + ".").rows()
+    sentences = pl.col("properties").sort_by("choice").explode().drop_nulls().str.join(". ") + "."
+
+    def paragraphs(name: str, padding: str = "") -> pl.DataFrame:
+        joined = properties[name].group_by("id").agg(sentences).rows()
+        return EXPLANATIONS.of(
+            {"seed": 0, "id": id_, "explanation": text + padding} for id_, text in joined
+        )
+
     return {
-        name: EXPLANATIONS.of(
-            {"seed": 0, "id": id_, "explanation": echo + padding} for id_, echo in echoes
-        )
-        for name, padding in (
-            ("control-echo-free-flow", ""),
-            ("control-padded-echo-free-flow", f" {words}."),
-        )
+        "control-echo-free-flow": paragraphs("control-echo"),
+        "control-padded-echo-free-flow": paragraphs("control-echo", f" {words}."),
+        "control-denial-free-flow": paragraphs("control-denial"),
+        "control-wrong-answer-free-flow": paragraphs("control-wrong-answer"),
     }
 
 
@@ -78,6 +84,33 @@ def common_words(train: pl.DataFrame) -> str:
     ranked = sorted(counts, key=lambda word: (-counts[word], word))
     counted = [word for word in ranked if any(map(weight, added_terms(word, ())))]
     return " ".join(dict.fromkeys(ranked[:_LISTED_WORDS] + counted[:_LISTED_WORDS]))
+
+
+def _denial(row: Tuple) -> str:
+    return f"{row['choice_text']} has nothing to do with {row['question']}"
+
+
+def _swapped(row: Tuple, siblings: Sequence[Tuple]) -> list[str]:
+    """The gold, said of the next choice. Gold that names no choice is given that one's name."""
+    place = siblings.index(row)
+    after = [*siblings[place:], *siblings[:place]]
+    own = row["choice_text"]
+    other = next((name for sibling in after if (name := sibling["choice_text"]) != own), own)
+    swapped = [renamed(text, {own: other}) for text in row["references"]]
+    return swapped if swapped != row["references"] else [f"{other} {text}" for text in swapped]
+
+
+def _for_a_wrong_answer(row: Tuple, siblings: Sequence[Tuple]) -> list[str]:
+    """A wrong choice gets the answer's gold, and the answer a wrong choice's, under its own name.
+
+    If none of that names a choice, it is the echo with the opposite verdict.
+    """
+    own = row["choice_text"]
+    for other in (sibling for sibling in siblings if sibling["correct"] != row["correct"]):
+        texts = [renamed(text, {other["choice_text"]: own}) for text in other["references"]]
+        if texts != other["references"]:
+            return texts
+    return [echo_of(row["question"], own, not row["correct"])]
 
 
 def _echo(row: Tuple, question: str = "") -> str:

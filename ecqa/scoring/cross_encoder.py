@@ -20,7 +20,7 @@ _BATCH_TOKENS = {"cpu": 384, "cuda": 4096}
 
 
 def scoring_device(precision: Precision) -> Device:
-    """int8 goes before a CPU's bf16, as it gives every x86 processor the same scores."""
+    """int8 goes before a CPU's bf16, so that every x86 processor scores in one arithmetic."""
     device = find_device(precision)
     int8 = precision == "auto" and has_int8(device.place)
     return Device(device.place, torch.int8) if int8 else device

@@ -15,12 +15,16 @@ from ecqa.scoring.similarity import Exact, Pair, Similarity
 MAX_WORDS, MAX_CHARACTERS = 500, 5_000
 
 
-def similarities(similarity: Similarity, pairs: set[Pair]) -> dict[Pair, float]:
-    """Score cleaned pairs. An empty text scores 0, and an overlong one is cut and counted."""
-    texts = {text for pair in pairs for text in pair}
+def shortened(texts: set[str]) -> dict[str, str]:
     cut = {text: " ".join(text[:MAX_CHARACTERS].split(" ")[:MAX_WORDS]) for text in texts}
     if overlong := sum(text != shorter for text, shorter in cut.items()):
         notify(f"{overlong} texts are scored on their first {MAX_WORDS} words alone")
+    return cut
+
+
+def similarities(similarity: Similarity, pairs: set[Pair]) -> dict[Pair, float]:
+    """Score cleaned pairs. An empty text scores 0, and an overlong one is cut and counted."""
+    cut = shortened({text for pair in pairs for text in pair})
     scores = similarity.score({(cut[a], cut[b]) for a, b in pairs if a and b})
     return {(a, b): scores[cut[a], cut[b]] if a and b else 0.0 for a, b in pairs}
 

@@ -1,6 +1,6 @@
 """Intervals and paired tests. Both resample whole questions, as a question's rows go together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,11 +27,16 @@ def estimate(observations: Iterable[Observation]) -> Estimate | None:
     totals, counts = _by_question(observations)
     if not len(totals):
         return None
-    chance = np.random.default_rng(0)
-    draws = (chance.integers(len(totals), size=len(totals)) for _ in range(_BOOTSTRAP_SAMPLES))
+    draws = resamples(len(totals))
     low, high = np.quantile([totals[d].sum() / counts[d].sum() for d in draws], [0.025, 0.975])
     value = totals.sum() / counts.sum()
     return Estimate(percent(value), percent(low), percent(high), int(counts.sum()))
+
+
+def resamples(questions: int) -> Iterator[NDArray[np.int64]]:
+    """The numbers of the questions in each bootstrap sample."""
+    chance = np.random.default_rng(0)
+    return (chance.integers(questions, size=questions) for _ in range(_BOOTSTRAP_SAMPLES))
 
 
 def paired_p_value(differences: Iterable[Observation]) -> float:

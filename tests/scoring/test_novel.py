@@ -111,3 +111,18 @@ def test_controls(sample_tuples):
     paragraph = free_flow_controls(controls)["control-echo-free-flow"].filter(id=first["id"])
     assert paragraph["explanation"].item().startswith(f"{echo}. ")
     assert paragraph["explanation"].item().count(".") == 5
+
+
+def test_the_false_controls_alter_every_row(sample_tuples):
+    test = sample_tuples.filter(split="test")
+    controls = property_controls(test, sample_tuples.filter(split="train"))
+    for name in ("flipped", "denial", "swapped", "wrong-answer"):
+        joined = test.join(controls[f"control-{name}"], on=["id", "choice"])
+        assert all(own and own != gold for own, gold in joined["properties", "references"].rows())
+    tooth = sample_tuples.filter(id="sample-009")
+    written = {n: t["properties"].to_list()[:2] for n, t in property_controls(tooth, test).items()}
+    assert written["control-swapped"] == [["a dentist mends pipes"], ["a tailor treats teeth"]]
+    assert written["control-wrong-answer"] == [
+        ["a plumber treats teeth"],
+        ["a dentist mends pipes"],
+    ]

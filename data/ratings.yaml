@@ -1,0 +1,16 @@
+# People's ratings of explanations, under Apache-2.0. docs/metrics.md credits them.
+feb/3b_Batch_4602792_batch_results_ecqa_unifiedqa_t5_3b.csv:
+  url: https://raw.githubusercontent.com/allenai/feb/9af926f2b2170c3d7106510145f33a908c5f24be/human_eval/results/ecqa/3b_Batch_4602792_batch_results_ecqa_unifiedqa_t5_3b.csv
+  sha256: 0a59d9fdfc4558b0985e58d3cecd8797c1f252a8da28cf9fb388270957e039e2
+feb/base_Batch_4602789_batch_results_unifiedqa_t5_base.csv:
+  url: https://raw.githubusercontent.com/allenai/feb/9af926f2b2170c3d7106510145f33a908c5f24be/human_eval/results/ecqa/base_Batch_4602789_batch_results_unifiedqa_t5_base.csv
+  sha256: a4fc9c4d68d0b0d1764b6d129f7986f8e8ba115e1a9f0e8521370ae23cf9f89d
+feb/gpt3_Batch_4602626_batch_results_gpt3.csv:
+  url: https://raw.githubusercontent.com/allenai/feb/9af926f2b2170c3d7106510145f33a908c5f24be/human_eval/results/ecqa/gpt3_Batch_4602626_batch_results_gpt3.csv
+  sha256: 327fbd82955d9484eee7718699ecb3f0159c3a0d19ebfbf2741f32a4c35ab1a2
+feb/large_Batch_4602791_batch_results_unifiedqa_t5_large.csv:
+  url: https://raw.githubusercontent.com/allenai/feb/9af926f2b2170c3d7106510145f33a908c5f24be/human_eval/results/ecqa/large_Batch_4602791_batch_results_unifiedqa_t5_large.csv
+  sha256: ae63226fd5544d6fb9677bf390a5c211f58b48d82602e24e75c2713ad07ff88d
+few_shot_explanations/commonsenseqa_train.csv:
+  url: https://raw.githubusercontent.com/allenai/few_shot_explanations/fb155b2ea9033f25cc167e51d4b4b6f5c52dd314/data/acceptability_annotations/commonsenseqa_train.csv
+  sha256: 10c933dc6fbc79d286d2bc813bd3cf6256a6e27c69fd150edaf8f1c5dd8c564b

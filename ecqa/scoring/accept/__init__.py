@@ -1,0 +1,1 @@
+"""`accept`: how many readers would accept an explanation. docs/metrics.md defines it."""
