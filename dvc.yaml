@@ -329,15 +329,14 @@ stages:
       silver-joint, xgp, xgp-w, xgp-linked, xgp-prompted, xgf-i, xgf-ii, xgf-linked, xgf-prompted,
       control-echo, control-echo-free-flow]}
     cmd: python -m stages score ${item.p} ${item.system}
-    params: ["${item.p}.eval", "${item.p}.data.protocol", "${item.p}.precision", "${item.p}.score"]
+    params: ["${item.p}.eval", "${item.p}.data.protocol", "${item.p}.score"]
     deps: ["data/${item.p}/code/score", "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
       "data/${item.p}/provenance.json", "data/${item.p}/predictions/${item.system}.parquet"]
     outs: ["data/${item.p}/scores/${item.system}.json": {persist: true}]
   score_controls:  # Score the other controls, on a part of the split.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages score ${item.p} controls
-    params: ["${item.p}.eval", "${item.p}.data.protocol", "${item.p}.precision", "${item.p}.score",
-      "${item.p}.controls"]
+    params: ["${item.p}.eval", "${item.p}.data.protocol", "${item.p}.score", "${item.p}.controls"]
     deps: ["data/${item.p}/code/score", "data/${item.p}/tuples.parquet", "data/${item.p}/free_flow.parquet",
       "data/${item.p}/controls", "data/${item.p}/predictions/control-untuned-free-flow.parquet"]
     outs: ["data/${item.p}/scores/controls.json": {persist: true}]
@@ -348,12 +347,18 @@ stages:
     deps: ["data/${item.p}/code/score_answers", "data/${item.p}/tuples.parquet", "data/${item.p}/provenance.json",
       "data/${item.p}/answers.parquet"]
     outs: ["data/${item.p}/scores/answers.json": {persist: true}]
+  measure_agreement:  # Correlate each metric with ratings of explanations.
+    matrix: {p: ["${profile}"]}
+    cmd: python -m stages measure_agreement ${item.p}
+    params: ["${item.p}.data.protocol", "${item.p}.score", "${item.p}.agreement"]
+    deps: ["data/${item.p}/code/measure_agreement", "data/${item.p}/questions.parquet"]
+    outs: ["data/${item.p}/agreement.json": {persist: true}]
   write_report:  # Record the run, clear metrics/ of removed systems, and write the report as HTML and Markdown.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages finish ${item.p}
     params: ["${item.p}"]
     deps: ["data/${item.p}/code/write_report", "data/${item.p}/stages.json", "data/${item.p}/scores",
-      "data/${item.p}/raw", "data/${item.p}/dropped", "data/${item.p}/analysis.json",
+      "data/${item.p}/raw", "data/${item.p}/dropped", "data/${item.p}/analysis.json", "data/${item.p}/agreement.json",
       "data/${item.p}/asked.parquet", "data/${item.p}/tuples.parquet", "data/${item.p}/rankings", "data/${item.p}/curves"]
     outs: ["data/${item.p}/report", "metrics/${item.p}": {cache: false, persist: true}]
     plots: ["data/${item.p}/plots": {template: bar_horizontal, x: score, y: system}]

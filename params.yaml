@@ -110,9 +110,10 @@ sample:
     learning_rate: 0.0001
     warmup_steps: 2
   controls:
-    questions: null
+    questions: 3
   score:
-    metrics: [sts, cider, rouge, novel]
+    metrics: [accept, sts, cider, rouge, novel]
+    precision: auto
     sts_model: cross-encoder/stsb-distilroberta-base@6b71347df6e2b34246b53e06d6bce70ef67de368
     tau:
       sts: 0.6
@@ -120,6 +121,7 @@ sample:
       cider: 0.3
       meteor: 0.3
       rouge: 0.3
+  agreement: {source: data/sample/ratings.jsonl, stand_in: model-written explanations and ratings in place of people's}
 
 # All of ECQA on two cores.
 cpu:
@@ -232,7 +234,8 @@ cpu:
   controls:
     questions: 300
   score:
-    metrics: [sts, spice, cider, meteor, rouge, novel]
+    metrics: [accept, sts, spice, cider, meteor, rouge, novel]
+    precision: auto
     sts_model: cross-encoder/stsb-roberta-base@d576534b67143e2c70ee9966d7fdbf5835728d13
     tau:
       sts: 0.6
@@ -240,6 +243,7 @@ cpu:
       cider: 0.3
       meteor: 0.3
       rouge: 0.3
+  agreement: {source: data/ratings.yaml, stand_in: null}
 
 # The paper's models and settings, meant for a GPU.
 paper:
@@ -352,7 +356,8 @@ paper:
   controls:
     questions: 300
   score:
-    metrics: [sts, spice, cider, meteor, rouge, novel]
+    metrics: [accept, sts, spice, cider, meteor, rouge, novel]
+    precision: auto
     sts_model: cross-encoder/stsb-roberta-base@d576534b67143e2c70ee9966d7fdbf5835728d13
     tau:
       sts: 0.6
@@ -360,3 +365,4 @@ paper:
       cider: 0.3
       meteor: 0.3
       rouge: 0.3
+  agreement: {source: data/ratings.yaml, stand_in: null}

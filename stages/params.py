@@ -120,8 +120,16 @@ class Answerer(Schedule):
 
 class Score(Block):
     metrics: Annotated[list[Annotated[str, _one_of(METRICS)]], Distinct]
+    precision: Precision
     sts_model: str
     tau: dict[Annotated[str, _one_of(DEFAULT_TAU)], Share]
+
+
+class Agreement(Block):
+    # None measures nothing.
+    source: str | None
+    # What to say beside the figures, if the ratings are not people's.
+    stand_in: str | None
 
 
 class Controls(Block):
@@ -150,6 +158,7 @@ class Profile(Block):
     answerer: Answerer
     controls: Controls
     score: Score
+    agreement: Agreement
 
 
 def read_profile(name: str, path: Path = _FILE) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def _metrics(stage: Stage, name: str) -> dict[str, Metric]:
     else:
         names, settings = (
             score.metrics,
-            Settings(score.tau, score.sts_model, stage.params.precision),
+            Settings(score.tau, score.sts_model, score.precision),
         )
     return {metric: load_metric(metric, settings) for metric in names}
 
