@@ -43,10 +43,15 @@ def find_device(precision: Precision = "auto") -> Device:
         # oneDNN keeps a kernel and its buffers for each shape, and few shapes come back.
         for cache_size in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
             os.environ.setdefault(cache_size, "64")
-        features = torch.cpu.get_capabilities()
-        place, has_bf16 = "cpu", any(features.get(name) for name in ("avx512_bf16", "amx_bf16"))
+        place, has_bf16 = "cpu", has_instructions("avx512_bf16", "amx_bf16")
     bf16 = has_bf16 and precision == "auto"
     return Device(torch.device(place), torch.bfloat16 if bf16 else torch.float32)
+
+
+def has_instructions(*names: str) -> bool:
+    """Any of these sets, unless oneDNN's own switch keeps it from using them."""
+    capped = os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper() == "AVX2"
+    return any(torch.cpu.get_capabilities().get(n) for n in names if n == "avx2" or not capped)
 
 
 @cache

@@ -1,10 +1,12 @@
 """Linear layers in 8-bit integers, by the oneDNN kernels that come with torch on x86.
 
-They are twice as fast as fp32, in a quarter of the memory. Sums of integers are exact, and each row
+They are twice as fast as floats, in a quarter of the memory. Integer sums are exact, and each row
 has its own scale, so a row's result depends neither on its batch nor on the instruction set.
 """
 
 import math
+import threading
+from collections.abc import Callable
 from functools import cache
 from typing import Self
 
@@ -12,23 +14,27 @@ import torch
 from scipy.linalg import hadamard
 from torch import nn
 
+from ecqa.models.device import has_instructions
+
 # Without VNNI, two products of a byte and a weight are added in 16 bits: 2 * 255 * 63 just fits.
 _WEIGHT_LIMIT, _INPUT_LIMIT, _ZERO = 63, 127, 128
 _ROTATED_TOGETHER = 32
-# Stride, padding, dilation and groups. A 1x1 convolution keeps its weights packed, where oneDNN's
-# matrix product packs them at each call, which makes a step of decoding four times slower.
+# Stride, padding, dilation and groups.
 _POINTWISE = ([1, 1], [0, 0], [1, 1], 1)
 # The output's scale, zero and type, and no operation after it.
 _AS_FLOATS = (1.0, 0, torch.float32, "none", (), "")
+# From rows of bytes to their sums, scaled for each output.
+_Product = Callable[[torch.Tensor], torch.Tensor]
+_last = threading.local()
 
 
 def has_int8(place: torch.device) -> bool:
-    return place.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2"))
+    return place.type == "cpu" and has_instructions("avx2")
 
 
 def quantized(weight: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     """A layer's weights as integers, and a scale for each output."""
-    rotated, scales = _rotated_with_scales(weight.detach().float(), _WEIGHT_LIMIT)
+    rotated, scales = _rotated_with_scales(weight.float(), _WEIGHT_LIMIT)
     return rotated.div_(scales).round_().to(torch.int8), scales.flatten()
 
 
@@ -38,10 +44,8 @@ class Int8Linear(nn.Module):
     ) -> None:
         super().__init__()
         self.out_features, self.in_features = integers.shape
-        self._packed = torch.ops.onednn.qconv_prepack(
-            integers[:, :, None, None], scales, 1.0, _ZERO, *_POINTWISE
-        )
-        self._scales, self._zeros = scales, torch.zeros(len(scales), dtype=torch.long)
+        newer = has_instructions("avx512_bw", "avx_vnni")
+        self._product = (_by_matrix if newer else _by_convolution)(integers, scales)
         self._bias = None if bias is None else bias.detach().float()
 
     @classmethod
@@ -49,17 +53,13 @@ class Int8Linear(nn.Module):
         return cls(*quantized(layer.weight), layer.bias)
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        rows, scales = _rotated_with_scales(inputs.reshape(-1, self.in_features), _INPUT_LIMIT)
-        # Casting rounds down.
-        image = rows.div_(scales).add_(_ZERO + 0.5).to(torch.uint8)[None, None].permute(0, 3, 1, 2)
-        weights = self._packed, self._scales, self._zeros, None
-        sums = torch.ops.onednn.qconv_pointwise(
-            image, 1.0, _ZERO, *weights, *_POINTWISE, *_AS_FLOATS
-        )
-        outputs: torch.Tensor = sums.permute(0, 2, 3, 1).reshape(len(rows), -1).mul_(scales)
-        if self._bias is not None:
-            outputs.add_(self._bias)
-        return outputs.view(*inputs.shape[:-1], -1)
+        rows, scales = _as_bytes(inputs)
+        sums = self._product(rows)
+        if self._bias is None:
+            sums.mul_(scales)
+        else:
+            torch.addcmul(self._bias, sums, scales, out=sums)
+        return sums.view(*inputs.shape[:-1], -1)
 
 
 def to_int8(module: nn.Module) -> None:
@@ -69,10 +69,49 @@ def to_int8(module: nn.Module) -> None:
             module.set_submodule(name, Int8Linear.of(layer))
 
 
+def _by_matrix(integers: torch.Tensor, scales: torch.Tensor) -> _Product:
+    packed = torch.ops.onednn.qlinear_prepack(integers, None)
+    zeros = torch.zeros_like(scales).long()
+    return lambda rows: torch.ops.onednn.qlinear_pointwise(
+        rows, 1.0, _ZERO, packed, scales, zeros, None, *_AS_FLOATS
+    )
+
+
+def _by_convolution(integers: torch.Tensor, scales: torch.Tensor) -> _Product:
+    """With AVX2 alone, oneDNN's matrix product packs the weights at each call, which makes a step
+    of decoding four times slower. With newer instructions, its 1x1 convolution does so."""
+    kernels, zeros = integers[:, :, None, None], torch.zeros_like(scales).long()
+    packed = torch.ops.onednn.qconv_prepack(kernels, scales, 1.0, _ZERO, *_POINTWISE)
+
+    def product(rows: torch.Tensor) -> torch.Tensor:
+        image = rows[None, None].permute(0, 3, 1, 2)
+        sums: torch.Tensor = torch.ops.onednn.qconv_pointwise(
+            image, 1.0, _ZERO, packed, scales, zeros, None, *_POINTWISE, *_AS_FLOATS
+        )
+        return sums.permute(0, 2, 3, 1).reshape(len(rows), -1)
+
+    return product
+
+
+def _as_bytes(inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """Queries, keys and values are made from one tensor in turn, so the last result is kept."""
+    # An inference tensor does not count its changes.
+    version = math.nan if inputs.is_inference() else inputs._version
+    if getattr(_last, "inputs", None) is not inputs or _last.version != version:
+        rows, scales = _rotated_with_scales(inputs.reshape(-1, inputs.shape[-1]), _INPUT_LIMIT)
+        # Casting rounds down. It is twice as fast in two steps.
+        torch.addcdiv(rows.new_full(rows.shape[1:], _ZERO + 0.5), rows, scales, out=rows)
+        _last.inputs, _last.version, _last.result = inputs, version, (rows.int().byte(), scales)
+    result: tuple[torch.Tensor, torch.Tensor] = _last.result
+    return result
+
+
 def _rotated_with_scales(rows: torch.Tensor, limit: int) -> tuple[torch.Tensor, torch.Tensor]:
     """One rotation of inputs and weights keeps their products, and spreads out their outliers."""
     size = math.gcd(rows.shape[1], _ROTATED_TOGETHER)
-    rotated = (rows.reshape(-1, size) @ _rotation(size)).view(rows.shape)
+    # oneDNN is twice as fast at this as MKL.
+    parts = rows.detach().reshape(-1, size), _rotation(size)
+    rotated = torch.ops.mkldnn._linear_pointwise(*parts, None, "none", (), "").view(rows.shape)
     largest = torch.maximum(rotated.amax(1, keepdim=True), -rotated.amin(1, keepdim=True))
     return rotated, largest.clamp_(min=1e-20).div_(limit)
 

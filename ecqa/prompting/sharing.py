@@ -28,7 +28,7 @@ def common_start(rows: Sequence[Tokens]) -> Tokens:
     return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
 
 
-@torch.inference_mode()
+@torch.no_grad()
 def share_if_faithful(model: Any, tokens: Tokens) -> bool:
     """Switch to shared attention, if on these few tokens it gives the model's own logits."""
     usual = model.config._attn_implementation
@@ -47,7 +47,7 @@ def share_if_faithful(model: Any, tokens: Tokens) -> bool:
     return True
 
 
-@torch.inference_mode()
+@torch.no_grad()
 def remember(model: Any, tokens: Tokens) -> Memory | None:
     memory = Memory()
     _add_shared(model, memory, tokens, 0)
@@ -56,7 +56,7 @@ def remember(model: Any, tokens: Tokens) -> Memory | None:
     return memory if tokens else None
 
 
-@torch.inference_mode()
+@torch.no_grad()
 def continue_sharing(
     model: Any, examples: Memory | None, questions: Iterable[Sequence[Tokens]], ended: Ended
 ) -> Iterator[tuple[int, list[Tokens]]]:

@@ -71,6 +71,14 @@ def test_nested_layers_are_replaced():
     assert error(model(rows), exact) < 0.03
 
 
+@pytest.mark.parametrize("mode", [torch.no_grad, torch.inference_mode])
+def test_a_tensor_that_changed_in_place_is_read_anew(mode):
+    layer = Int8Linear.of(nn.Linear(32, 8, bias=False))
+    with mode():
+        first = layer(rows := torch.randn(3, 32))
+        torch.testing.assert_close(layer(rows.mul_(2)), 2 * first)
+
+
 def test_the_largest_products_do_not_overflow_without_vnni():
     environment = {**os.environ, "ONEDNN_MAX_CPU_ISA": "AVX2"}
     assert subprocess.check_output([sys.executable, "-c", EXTREMES], env=environment) == b"True\n"

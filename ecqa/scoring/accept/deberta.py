@@ -40,10 +40,16 @@ class _Attention(nn.Module):
         first = int(places.min())
         used = slice(first, int(places.max()) + 1)
         index = (places - first).expand(*query.shape[:2], -1, -1)
-        bias = (query @ self._position_keys[..., used]).gather(-1, index)
-        bias += (key @ self._position_queries[..., used]).mT.gather(-2, index)
+        bias = _against(query, self._position_keys[..., used]).gather(-1, index)
+        bias += _against(key, self._position_queries[..., used]).mT.gather(-2, index)
         mixed = scaled_dot_product_attention(query, key, value, bias, scale=self._scale)
         return mixed.transpose(1, 2).flatten(2), None
 
     def _by_head(self, states: torch.Tensor) -> torch.Tensor:
         return torch.unflatten(states, -1, (self._heads, -1)).transpose(-3, -2)
+
+
+def _against(tokens: torch.Tensor, positions: torch.Tensor) -> torch.Tensor:
+    """One product for each head, as one for each row would copy both sides."""
+    by_head = tokens.transpose(0, 1)
+    return (by_head.flatten(1, 2) @ positions).view(*by_head.shape[:3], -1).transpose(0, 1)
