@@ -16,7 +16,7 @@ from ecqa.scoring.results import Result, compared, evaluate
 from ecqa.scoring.stored import stored_system
 from stages.params import Profile, load_profile
 
-METRICS = "sts", "meteor", "novel"
+METRICS = "accept", "sts", "meteor", "novel"
 
 
 def run_on_profile(main: Callable[[Profile, Path], None]) -> None:
@@ -41,7 +41,7 @@ def score_on_val(
     with TemporaryDirectory() as scratch:
         predictions.write_parquet(path := Path(scratch, "variant.parquet"))
         system = stored_system(path, gold, tuples, params.data.protocol)
-    settings = Settings(params.score.tau, params.score.sts_model, params.precision)
+    settings = Settings(params.score.tau, params.score.sts_model, params.score.precision)
     return evaluate(system, {name: load_metric(name, settings) for name in METRICS})
 
 
