@@ -72,8 +72,17 @@ def _groups(part: str, authors: Path) -> list[Mapping[str, pl.DataFrame]]:
     written = FREE_FLOW.read(_DATA / "free_flow.parquet").select("id", explanation="reference")
     return [
         {**theirs("xgp"), "gold": gold, **properties},
+        _really_swapped(gold, properties["control-swapped"]),
         {**theirs("xgf-i"), "gold-free-flow": written, **paragraphs},
     ]
+
+
+def _really_swapped(gold: pl.DataFrame, swapped: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    """Where the gold never names its choice, the control only puts another's name before it."""
+    both = swapped.join(gold, on=["id", "choice"], suffix="_gold").rows(named=True)
+    rows = [r for r in both if not all(map(str.endswith, r["properties"], r["properties_gold"]))]
+    altered = pl.DataFrame(rows).select("id", "choice", "properties")
+    return {"gold, where it names its choice": gold, "control-swapped, on those rows": altered}
 
 
 def _wins(path: Path) -> dict[str, Any]:

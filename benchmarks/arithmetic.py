@@ -7,7 +7,8 @@ import torch
 from torch.optim.optimizer import register_optimizer_step_post_hook
 from torch.utils.flop_counter import FlopCounterMode
 
-from benchmarks.harness import Figures, timed
+from benchmarks.harness import Figures
+from benchmarks.racing import timed
 from ecqa.models.device import Device
 
 _SIDE = 2048

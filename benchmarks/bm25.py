@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from rank_bm25 import BM25Okapi
 
-from benchmarks.harness import Figures, Setting, race, run
+from benchmarks.harness import Figures, Setting, run
+from benchmarks.racing import race, timed
 from ecqa.data.corpora import gold_corpus
 from ecqa.retrieval.bm25 import BM25
 from ecqa.retrieval.queries import queries_of
@@ -22,7 +23,8 @@ def main(setting: Setting) -> Figures:
     def peer_tops() -> list[NDArray[np.float64]]:
         return [np.sort(peer.get_scores(query.split(" ")))[::-1][:_DEPTH] for query in queries]
 
-    result = race(lambda: partial(ours.rank, queries, _DEPTH), lambda: peer_tops, rounds=2)
+    our_tops = partial(ours.rank, queries, _DEPTH)
+    result = race(lambda: timed(our_tops), {"rank_bm25": lambda: timed(peer_tops)}, rounds=2)
     gap = float(np.abs(result.ours.scores - result.peer).max())
     return {**result.figures(len(queries), "queries"), "largest_gap": gap, "agree": gap < 1e-9}
 

@@ -6,7 +6,8 @@ from functools import partial
 import bm25s
 import numpy as np
 
-from benchmarks.harness import Figures, Setting, race, run
+from benchmarks.harness import Figures, Setting, run
+from benchmarks.racing import race, timed
 from ecqa.data.corpora import gold_corpus
 from ecqa.retrieval.bm25 import BM25
 from ecqa.retrieval.queries import queries_of
@@ -20,11 +21,9 @@ def main(setting: Setting) -> Figures:
     ours, peer = BM25(corpus), bm25s.BM25(method="robertson")
     peer.index([text.split(" ") for text in corpus], show_progress=False)
     words = [query.split(" ") for query in queries]
-    result = race(
-        lambda: partial(ours.rank, queries, _DEPTH),
-        lambda: partial(peer.retrieve, words, k=_DEPTH, n_threads=-1, show_progress=False),
-        rounds=3,
-    )
+    ranking = partial(ours.rank, queries, _DEPTH)
+    retrieving = partial(peer.retrieve, words, k=_DEPTH, n_threads=-1, show_progress=False)
+    result = race(lambda: timed(ranking), {"bm25s": lambda: timed(retrieving)}, rounds=3)
     # bm25s leaves out the factor k1 + 1. It also gives no weight to a word that most texts hold,
     # where rank_bm25 gives some, so only the queries without such a word can be compared.
     holding = Counter(word for text in corpus for word in set(text.split(" ")))

@@ -1,25 +1,28 @@
-"""Greedy decoding of XGP's prompts, against transformers' `generate` in batches of 32."""
+"""Greedy decoding of XGP's prompts, against transformers' `generate`.
+
+The tuned peers have the processor's best floats, and batches grouped by length.
+"""
 
 import tempfile
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import torch
 from transformers import AutoModelForCausalLM
 
 from benchmarks.arithmetic import share_of_peak
-from benchmarks.harness import Figures, Setting, race, run
+from benchmarks.harness import Figures, Setting, run
+from benchmarks.racing import DEFAULTS, race, timed
 from ecqa.generation.decoding import decode_tokens
 from ecqa.generation.examples import Marker
 from ecqa.generation.generator import load_generator
-from ecqa.generation.settings import Sampling
+from ecqa.generation.settings import greedy
 from ecqa.generation.templates import property_examples
-from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
 
 # An untuned model seldom stops, so it writes about as many tokens as a tuple's properties have.
-_PROMPTS, _NEW_TOKENS, _PEER_BATCH = 256, 20, 32
+_PROMPTS, _NEW_TOKENS = 256, 20
+_PEER_BATCHES = 32, 64, 128
 
 
 def main(setting: Setting) -> Figures:
@@ -37,36 +40,43 @@ def main(setting: Setting) -> Figures:
 
     with tempfile.TemporaryDirectory() as scratch:
         generator.model.save_pretrained(scratch)
-        model = AutoModelForCausalLM.from_pretrained(scratch).to(device.place)
 
-        def peer() -> list[list[int]]:
-            outputs = []
-            for start in range(0, len(prompts), _PEER_BATCH):
-                batch = tokenizer.pad({"input_ids": prompts[start : start + _PEER_BATCH]})
-                batch = batch.convert_to_tensors("pt").to(device.place)
-                written = model.generate(
-                    **batch,
-                    max_new_tokens=_NEW_TOKENS,
-                    do_sample=False,
-                    suppress_tokens=barred,
-                    eos_token_id=end,
-                    pad_token_id=end,
-                )
-                outputs += written[:, batch["input_ids"].shape[1] :].tolist()
-            return [row[: [*row, end].index(end)] for row in outputs]
+        def peer(size: int, tuned: bool = True) -> tuple[float, list[list[int]]]:
+            dtype = device.dtype if tuned else torch.float32
+            model = AutoModelForCausalLM.from_pretrained(scratch, dtype=dtype).to(device.place)
+            order = sorted(range(len(prompts)), key=lambda row: tuned and len(prompts[row]))
 
-        greedy = Sampling(
-            top_k=1, top_p=1.0, temperature=1.0, batch_size=params.decoding.sampling.batch_size
-        )
-        jobs, checkpoint = [(0, example) for example in examples], Checkpoint(Path(scratch), "")
-        ours = partial(decode_tokens, generator, jobs, greedy, _NEW_TOKENS, checkpoint)
+            def work() -> list[list[int]]:
+                outputs = []
+                for start in range(0, len(prompts), size):
+                    rows = [prompts[row] for row in order[start : start + size]]
+                    batch = tokenizer.pad({"input_ids": rows}, return_tensors="pt").to(device.place)
+                    written = model.generate(
+                        **batch,
+                        max_new_tokens=_NEW_TOKENS,
+                        do_sample=False,
+                        suppress_tokens=barred,
+                        eos_token_id=end,
+                        pad_token_id=end,
+                    )
+                    outputs += written[:, batch["input_ids"].shape[1] :].tolist()
+                rows = [row[: [*row, end].index(end)] for row in outputs]
+                return [row for _, row in sorted(zip(order, rows, strict=True))]
+
+            return timed(work)
+
+        jobs, sampling = [(0, e) for e in examples], greedy(params.decoding.sampling.batch_size)
+        ours = partial(decode_tokens, generator, jobs, sampling, _NEW_TOKENS)
+        peers = {f"batches of {size}": partial(peer, size) for size in _PEER_BATCHES}
         with torch.no_grad():
-            result = race(lambda: ours, lambda: peer, rounds=2)
+            result = race(lambda: timed(ours), {DEFAULTS: partial(peer, 32, False), **peers}, 2)
+            # In bf16 the peer's logits, which lie near -100, step by 0.5.
+            _, exact = peer(32, False) if device.dtype == torch.bfloat16 else (0, result.peer)
         share = share_of_peak(lambda: ours, device)
 
     # After one near-tie goes the other way, two rows have nothing more to compare.
     same = differing = 0
-    for our_row, peer_row in zip(result.ours, result.peer, strict=True):
+    for our_row, peer_row in zip(result.ours, exact, strict=True):
         matches = [a == b for a, b in zip([*our_row, end], [*peer_row, end], strict=False)]
         same += [*matches, False].index(False)
         differing += our_row != peer_row

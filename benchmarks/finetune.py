@@ -1,7 +1,12 @@
-"""Fine-tuning GPT-2 on tuples: the `cpu` recipe, against Trainer with the paper's settings."""
+"""Fine-tuning GPT-2 on tuples: the `cpu` recipe, against Trainer.
+
+The tuned peers have our precision, frozen weights and learning rate, no dropout, and batches
+grouped by length. The defaults are the paper's settings.
+"""
 
 import tempfile
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,20 +19,22 @@ from transformers import (
 )
 
 from benchmarks.arithmetic import share_of_peak
-from benchmarks.harness import Figures, Setting, race, run
+from benchmarks.harness import Figures, Setting, run
+from benchmarks.racing import DEFAULTS, race, timed
 from ecqa.data.splits import in_split
 from ecqa.generation.generator import load_generator
 from ecqa.generation.loss import summed_loss
 from ecqa.generation.model import Encoded, Generator
 from ecqa.generation.packing import count_labels, pack
 from ecqa.generation.templates import property_examples
-from ecqa.generation.tuning import fine_tune, tokens_in
+from ecqa.generation.tuning import fine_tune, freeze, tokens_in
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
-from ecqa.models.settings import Schedule
+from ecqa.models.training import set_dropout
 
 _MODEL = "openai-community/gpt2"
 _TRAIN_QUESTIONS, _VAL_QUESTIONS = 50, 12
+_PEER_BATCHES = 10, 25
 
 
 def main(setting: Setting) -> Figures:
@@ -38,19 +45,13 @@ def main(setting: Setting) -> Figures:
     untuned = load_generator(_MODEL, find_device("fp32"), training=True)
     # The softmax is as wide as in a run on all of train.
     vocabulary = sorted(tokens_in(untuned.encode(property_examples(tuples))))
+    recipe, schedule = params.generator, setting.schedule(params.xgp)
     scratch = tempfile.TemporaryDirectory()
     untuned.model.save_pretrained(scratch.name)
 
     def ours() -> Callable[[], Any]:
         generator = load_generator(_MODEL, device, training=True)
         generator.vocabulary = vocabulary
-        recipe = params.generator
-        schedule = Schedule(
-            epochs=1,
-            batch_size=params.xgp.batch_size,
-            learning_rate=params.xgp.learning_rate,
-            warmup_steps=0,
-        )
         checkpoint = Checkpoint(Path(scratch.name), "")
 
         def work() -> Any:
@@ -59,28 +60,35 @@ def main(setting: Setting) -> Figures:
 
         return work
 
-    def peer() -> Callable[[], Any]:
+    def peer(batch_size: int, tuned: bool = True) -> tuple[float, Any]:
         model = AutoModelForCausalLM.from_pretrained(scratch.name)
-        untuned.tokenizer.pad_token = untuned.tokenizer.eos_token
-        sequences = [list(e.opening + e.prompt + e.target) for e in untuned.encode(train)]
+        options: dict[str, Any] = {}
+        if tuned:
+            model = load_generator(_MODEL, device, training=True).model
+            freeze(Generator(model, untuned.tokenizer, device, None), recipe)
+            set_dropout(model, recipe.dropout)
+            options = {
+                "learning_rate": schedule.learning_rate,
+                "bf16": device.dtype == torch.bfloat16,
+                "train_sampling_strategy": "group_by_length",
+            }
         arguments = TrainingArguments(
             scratch.name,
             num_train_epochs=1,
-            per_device_train_batch_size=10,
-            learning_rate=5e-5,
+            per_device_train_batch_size=batch_size,
             save_strategy="no",
+            use_cpu=device.place.type == "cpu",
+            **options,
         )
+        untuned.tokenizer.pad_token = untuned.tokenizer.eos_token
+        sequences = [list(e.opening + e.prompt + e.target) for e in untuned.encode(train)]
         rows = [{"input_ids": tokens, "labels": tokens} for tokens in sequences]
         trainer = Trainer(model, arguments, DataCollatorForSeq2Seq(untuned.tokenizer), rows)
+        return timed(trainer.train)[0], model
 
-        def work() -> Any:
-            trainer.train()
-            return model
-
-        return work
-
+    peers = {f"batches of {size}": partial(peer, size) for size in _PEER_BATCHES}
     with scratch:
-        result = race(ours, peer, rounds=2)
+        result = race(lambda: timed(ours()), {DEFAULTS: partial(peer, 10, False), **peers}, 2)
         share = share_of_peak(ours, device)
     before, our_loss, peer_loss = (
         _loss(Generator(model.eval(), untuned.tokenizer, untuned.device, None), untuned.encode(val))

@@ -1,27 +1,32 @@
-"""Options, real data, timing in turns, and the report."""
+"""Options, real data, and the report."""
 
 import json
 import os
 import sys
-import time
 from argparse import ArgumentParser
 from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 import polars as pl
 
 from ecqa.data.matching import match_tuples
 from ecqa.data.questions import read_questions
 from ecqa.errors import InputError
+from ecqa.models.settings import Schedule
 from stages.params import Profile, load_profile
 
-Ours = TypeVar("Ours")
-Peer = TypeVar("Peer")
 Figures = Mapping[str, object]
+# Each library's own switch. They are read when it loads.
+_AVX2_ALONE = {
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "OPENBLAS_CORETYPE": "Haswell",
+}
 
 
 @dataclass
@@ -42,42 +47,10 @@ class Setting:
         tuples = match_tuples(self.questions.filter(split=split), "corrected")
         return tuples.filter(pl.col("references").list.len() > 0)
 
-
-@dataclass
-class Race(Generic[Ours, Peer]):
-    """The mean seconds of a round, and what each side gave in the last."""
-
-    our_seconds: float
-    peer_seconds: float
-    ours: Ours
-    peer: Peer
-
-    def figures(self, count: int, unit: str) -> Figures:
-        return {
-            "ratio": round(self.peer_seconds / self.our_seconds, 2),
-            "unit": f"{unit} a second",
-            "ours": round(count / self.our_seconds, 1),
-            "peer": round(count / self.peer_seconds, 1),
-        }
-
-
-def race(
-    ours: Callable[[], Callable[[], Ours]], peer: Callable[[], Callable[[], Peer]], rounds: int
-) -> Race[Ours, Peer]:
-    """Time the two in turns. Each side sets up, untimed, and returns the work to time."""
-    our_seconds = peer_seconds = 0.0
-    for _ in range(rounds):
-        seconds, our_result = timed(ours())
-        our_seconds += seconds / rounds
-        seconds, peer_result = timed(peer())
-        peer_seconds += seconds / rounds
-    return Race(our_seconds, peer_seconds, our_result, peer_result)
-
-
-def timed(work: Callable[[], Ours]) -> tuple[float, Ours]:
-    start = time.perf_counter()
-    result = work()
-    return time.perf_counter() - start, result
+    def schedule(self, like: Schedule, warmup_steps: int = 0) -> Schedule:
+        """One epoch, at a profile's batch size and learning rate."""
+        rates = like.model_dump(include={"batch_size", "learning_rate"})
+        return Schedule(epochs=1, warmup_steps=warmup_steps, **rates)
 
 
 def run(benchmark: Callable[[Setting], Figures]) -> None:
@@ -89,7 +62,10 @@ def run(benchmark: Callable[[Setting], Figures]) -> None:
     parser.add_argument("--precision", choices=("auto", "fp32"), default="auto")
     parser.add_argument("--size", type=float, default=1, help="a factor on the amount of work")
     parser.add_argument("--json", action="store_true", help="print the line of JSON alone")
+    parser.add_argument("--avx2", action="store_true", help="as on a processor with AVX2 alone")
     options = parser.parse_args()
+    if options.avx2 and not _AVX2_ALONE.items() <= os.environ.items():
+        os.execve(sys.executable, sys.orig_argv, {**os.environ, **_AVX2_ALONE})
     try:
         if not options.data.is_dir():
             raise InputError("give a data folder with --data, or fetch one into data/cpu/raw")

@@ -15,12 +15,11 @@ from ecqa.errors import InputError
 from ecqa.generation.decoding import decode
 from ecqa.generation.generator import load_generator
 from ecqa.generation.predictions import properties_table
-from ecqa.generation.settings import Sampling
+from ecqa.generation.settings import greedy
 from ecqa.generation.templates import property_examples
 from ecqa.generation.tuning import fine_tune
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device, find_device
-from ecqa.models.settings import Schedule
 from ecqa.models.training import set_dropout
 from ecqa.retrieval.dense import search
 from ecqa.retrieval.encoder import encode, encode_all, new_ranker
@@ -72,9 +71,7 @@ def _retrieve(
     train = in_split(setting.tuples("train"), "train", _TRAIN_QUESTIONS)
     ranker = new_ranker(params.model, params.dimensions, params.max_tokens, device, 0)
     set_dropout(ranker, params.dropout)
-    schedule = Schedule(
-        epochs=1, batch_size=params.batch_size, learning_rate=params.learning_rate, warmup_steps=2
-    )
+    schedule = setting.schedule(params, warmup_steps=2)
     train_ranker(ranker, train, val.head(1), schedule, device, 0, checkpoint)
     corpus = sorted(set(properties_of(setting.questions, ["val"], "corrected")))
     queries = encode_all(ranker, device, queries_of(val))
@@ -94,19 +91,11 @@ def _generate(
     params = setting.params
     train = property_examples(in_split(setting.tuples("train"), "train", _TRAIN_QUESTIONS))
     generator = load_generator(params.generator.model, device, training=True)
-    recipe = params.generator
-    schedule = Schedule(
-        epochs=1,
-        batch_size=params.xgp.batch_size,
-        learning_rate=params.xgp.learning_rate,
-        warmup_steps=2,
-    )
-    fine_tune(generator, train, train[:1], recipe, schedule, 0, checkpoint)
+    schedule = setting.schedule(params.xgp, warmup_steps=2)
+    fine_tune(generator, train, train[:1], params.generator, schedule, 0, checkpoint)
     jobs = [(0, example) for example in property_examples(val)]
-    greedy = Sampling(
-        top_k=1, top_p=1.0, temperature=1.0, batch_size=params.decoding.sampling.batch_size
-    )
-    return properties_table(decode(generator, jobs, greedy, 32, checkpoint))["properties"].to_list()
+    written = decode(generator, jobs, greedy(params.decoding.sampling.batch_size), 32, checkpoint)
+    return properties_table(written)["properties"].to_list()
 
 
 def _scores(

@@ -1,14 +1,20 @@
-"""Training the ranker, against SentenceTransformerTrainer: the same model, pairs and batch size."""
+"""Training the ranker, against SentenceTransformerTrainer: the same model, pairs and batch size.
+
+The batch size is part of the loss, so it is not tuned. The tuned peers have our precision and no
+dropout, and one of them groups its batches by length.
+"""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
+import torch
 from datasets import Dataset
 from sentence_transformers import (
+    DefaultBatchSampler,
     SentenceTransformer,
     SentenceTransformerTrainer,
     SentenceTransformerTrainingArguments,
@@ -16,11 +22,11 @@ from sentence_transformers import (
 from sentence_transformers.sentence_transformer.losses import MultipleNegativesRankingLoss
 
 from benchmarks.arithmetic import share_of_peak
-from benchmarks.harness import Figures, Setting, race, run
+from benchmarks.harness import Figures, Setting, run
+from benchmarks.racing import DEFAULTS, race, timed
 from ecqa.data.splits import in_split
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
-from ecqa.models.settings import Schedule
 from ecqa.models.training import set_dropout
 from ecqa.retrieval.encoder import new_ranker
 from ecqa.retrieval.queries import queries_of
@@ -40,15 +46,7 @@ def main(setting: Setting) -> Figures:
         return new_ranker(params.model, params.dimensions, params.max_tokens, device, seed=0)
 
     def ours() -> Callable[[], SentenceTransformer]:
-        ranker, schedule = (
-            new(),
-            Schedule(
-                epochs=1,
-                batch_size=params.batch_size,
-                learning_rate=params.learning_rate,
-                warmup_steps=0,
-            ),
-        )
+        ranker, schedule = new(), setting.schedule(params)
         set_dropout(ranker, params.dropout)
         checkpoint = Checkpoint(Path(scratch.name), "")
 
@@ -58,29 +56,33 @@ def main(setting: Setting) -> Figures:
 
         return work
 
-    def peer() -> Callable[[], SentenceTransformer]:
+    def peer(tuned: bool, grouped: bool = False) -> tuple[float, SentenceTransformer]:
         ranker = new()
         model: Any = ranker.transformers_model
-        model.set_attn_implementation("sdpa")  # the library's default
+        model.set_attn_implementation(device.training_attention if tuned else "sdpa")
+        set_dropout(ranker, params.dropout or not tuned)
         arguments = SentenceTransformerTrainingArguments(
             scratch.name,
             num_train_epochs=1,
             per_device_train_batch_size=params.batch_size,
             learning_rate=params.learning_rate,
             save_strategy="no",
+            use_cpu=device.place.type == "cpu",
+            bf16=tuned and device.dtype == torch.bfloat16,
+            batch_sampler=_ByLength if grouped else "batch_sampler",
         )
         rows = Dataset.from_list([{"anchor": p.query, "positive": p.gold} for p in pairs])
         loss = MultipleNegativesRankingLoss(ranker)
         trainer = SentenceTransformerTrainer(ranker, arguments, train_dataset=rows, loss=loss)
+        return timed(trainer.train)[0], ranker
 
-        def work() -> SentenceTransformer:
-            trainer.train()
-            return ranker
-
-        return work
-
+    peers = {
+        DEFAULTS: lambda: peer(tuned=False),
+        "tuned": lambda: peer(tuned=True),
+        "tuned, by length": lambda: peer(tuned=True, grouped=True),
+    }
     with scratch:
-        result = race(ours, peer, rounds=2)
+        result = race(lambda: timed(ours()), peers, rounds=2)
         share = share_of_peak(ours, device)
     before, our_hits, peer_hits = (_hits(model, val) for model in (new(), result.ours, result.peer))
     return {
@@ -89,6 +91,19 @@ def main(setting: Setting) -> Figures:
         "val_top_1": {"untrained": before, "ours": our_hits, "peer": peer_hits},
         "agree": our_hits > before and our_hits >= peer_hits - 3,
     }
+
+
+class _ByLength(DefaultBatchSampler):
+    """The library has no such sampler, but takes one of the user's."""
+
+    def __init__(self, dataset: Any, batch_size: int, **options: Any) -> None:
+        super().__init__(dataset, batch_size, **options)
+        lengths = [len(row["anchor"]) + len(row["positive"]) for row in dataset]
+        self._batches = np.split(np.argsort(lengths), range(batch_size, len(lengths), batch_size))
+
+    def __iter__(self) -> Iterator[list[int]]:
+        for number in np.random.default_rng(0).permutation(len(self._batches)):
+            yield self._batches[number].tolist()
 
 
 def _hits(ranker: SentenceTransformer, tuples: pl.DataFrame) -> float:

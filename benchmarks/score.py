@@ -1,79 +1,125 @@
-"""STS and METEOR with an empty cache, against CrossEncoder and pycocoevalcap's wrapper."""
+"""`sts`, `spice` and `meteor` of a real system with an empty cache, against their usual programs.
 
+The peers get each distinct pair once, in order of length. Loading counts on both sides.
+"""
+
+import json
 import os
+import re
+import subprocess
 import tempfile
-from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
+import polars as pl
+import torch
 from pycocoevalcap.meteor.meteor import Meteor as CocoMeteor
-from sentence_transformers import CrossEncoder
 
-from benchmarks.harness import Figures, Setting, race, run
-from ecqa.data.corpora import silver_corpus
+from benchmarks.harness import Figures, Setting, run
+from benchmarks.racing import DEFAULTS, PEERS, Race, apart, timed
+from ecqa.data.splits import in_split
+from ecqa.locations import cache_folder
+from ecqa.models.device import find_device, has_instructions
 from ecqa.models.hub import locate
-from ecqa.retrieval.bm25 import BM25
-from ecqa.retrieval.queries import queries_of
-from ecqa.scoring.meteor import Meteor
-from ecqa.scoring.sts import Sts
+from ecqa.scoring.jars import SPICE_JAR, corenlp_jars
+from ecqa.scoring.java import find_java
+from ecqa.scoring.matched import similarities
+from ecqa.scoring.metrics import Settings, load_metric, load_similarity
+from ecqa.scoring.results import evaluate
+from ecqa.scoring.similarity import Pair
+from ecqa.scoring.stored import stored_system
 
-# Loading counts on both sides. A system has 15,000 to 40,000 pairs, and so spreads it thinner.
-_PAIRS = 5_000
-Work = Callable[[], NDArray[np.float64]]
+_OUTPUTS = Path("metrics/cpu/outputs/xgp-linked.parquet")
+_QUESTIONS, _METRICS = 200, ("sts", "spice", "meteor")
 
 
 def main(setting: Setting) -> Figures:
-    pairs, model = _pairs_of_bm25(setting)[: setting.sized(_PAIRS)], setting.params.score.sts_model
+    tuples = in_split(setting.tuples("test"), "test", setting.sized(_QUESTIONS))
+    settings = Settings(sts_model=setting.params.score.sts_model, precision=setting.precision)
+    jars = corenlp_jars()[0].parent
+    with tempfile.TemporaryDirectory() as scratch:
+        outputs = pl.read_parquet(_OUTPUTS).join(tuples, on=["id", "choice"], how="semi")
+        outputs.write_parquet(path := Path(scratch, "outputs.parquet"))
+        system = stored_system(path, tuples, tuples, "corrected")
+        found = {(p, r) for row in system.rows for p in row.runs[0] for r in row.references}
+        pairs = sorted(found, key=lambda pair: (len(pair[0]) + len(pair[1]), pair))
+        os.environ["ECQA_CACHE"] = scratch
+        (cache_folder() / "jars").symlink_to(jars)
+        # The peer's imports are not timed either.
+        import ecqa.scoring.sts_network  # noqa: F401
 
-    def ours(metric: Sts | Meteor) -> Work:
-        def work() -> NDArray[np.float64]:
-            with tempfile.TemporaryDirectory() as empty:
-                os.environ["ECQA_CACHE"] = empty
-                scores = metric.score(pairs)
-            return np.array([scores[pair] for pair in pairs])
-
-        return work
-
-    def peer_sts() -> NDArray[np.float64]:
-        source, pin = locate(model)
-        return np.array(CrossEncoder(source, revision=pin).predict(pairs, batch_size=32))
-
-    def peer_meteor() -> NDArray[np.float64]:
-        predicted, gold = ({n: [pair[side]] for n, pair in enumerate(pairs)} for side in (0, 1))
-        return np.array(CocoMeteor().compute_score(gold, predicted)[1])
-
-    meteor = race(lambda: ours(Meteor()), lambda: peer_meteor, rounds=1)
-    sts = race(lambda: ours(Sts(model, setting.precision)), lambda: peer_sts, rounds=1)
-    ours_total, peer_total = (
-        sts.our_seconds + meteor.our_seconds,
-        sts.peer_seconds + meteor.peer_seconds,
-    )
-    sts_gap, meteor_gap = (np.abs(result.ours - result.peer) for result in (sts, meteor))
+        seconds, _ = timed(
+            lambda: evaluate(system, {m: load_metric(m, settings) for m in _METRICS})
+        )
+        scores = (similarities(load_similarity(name, settings), found) for name in _METRICS)
+        sts, spice, meteor = (np.array([own[pair] for pair in pairs]) for own in scores)
+        spice_seconds, their_spice = timed(partial(_spice, pairs, Path(scratch)))
+    meteor_seconds, their_meteor = timed(partial(_meteor, pairs))
+    encoders = _cross_encoders(setting, pairs)
+    totals = {name: own + spice_seconds + meteor_seconds for name, (own, _) in encoders.items()}
+    gaps = {
+        name: float(np.abs(np.array(own) - encoders[DEFAULTS][1]).mean())
+        for name, own in {"ours": sts, **{n: s for n, (_, s) in encoders.items()}}.items()
+    }
+    jar_gap = max(np.abs(meteor - their_meteor).max(), abs(spice.mean() - their_spice))
     return {
-        "ratio": round(peer_total / ours_total, 2),
-        "unit": "pairs a second",
-        "ours": round(len(pairs) / ours_total, 1),
-        "peer": round(len(pairs) / peer_total, 1),
-        "sts": {**sts.figures(len(pairs), "pairs"), "mean_gap": float(sts_gap.mean())},
-        "meteor": {**meteor.figures(len(pairs), "pairs"), "largest_gap": float(meteor_gap.max())},
-        "agree": bool(sts_gap.mean() < 0.005 and meteor_gap.max() < 1e-6),
+        **Race(seconds, totals, None, None).figures(len(pairs), "pairs"),
+        "pairs": len(pairs),
+        "seconds": {
+            "ours": round(seconds, 1),
+            "spice": round(spice_seconds, 1),
+            "meteor": round(meteor_seconds, 1),
+            **{name: round(own, 1) for name, (own, _) in encoders.items()},
+        },
+        "sts_mean_gaps": {name: round(gap, 4) for name, gap in gaps.items()},
+        "jar_gap": float(jar_gap),
+        "agree": bool(gaps["ours"] < 0.015 and jar_gap < 0.002),
     }
 
 
-def _pairs_of_bm25(setting: Setting) -> list[tuple[str, str]]:
-    """The distinct pairs that BM25 with top-k, on the train properties, gives the scorer on val."""
-    tuples, topk = setting.tuples("val"), setting.params.retrieval.topk
-    corpus = silver_corpus(setting.questions, [], "corrected", "val")["text"].to_list()
-    top = BM25(corpus).rank(queries_of(tuples), max(topk.right, topk.wrong))
-    pairs = (
-        (corpus[row], reference)
-        for rows, (correct, gold) in zip(
-            top.rows, tuples.select("correct", "references").rows(), strict=True
-        )
-        for row in rows[: topk.right if correct else topk.wrong]
-        for reference in gold
+def _cross_encoders(setting: Setting, pairs: list[Pair]) -> dict[str, tuple[float, list[float]]]:
+    source, pin = locate(setting.params.score.sts_model)
+    variants = {DEFAULTS: ("torch", "float32", 32)}
+    if find_device(setting.precision).dtype == torch.bfloat16:
+        variants["bf16"] = "torch", "bfloat16", 32
+        variants["OpenVINO"] = "openvino", "", 32
+    # ONNX Runtime has no switch for instruction sets, so under --avx2 it keeps the newer ones.
+    variants["ONNX, int8" + ("" if has_instructions("avx512_vnni") else ", no switch")] = (
+        "onnx",
+        "",
+        16,
     )
-    return list(dict.fromkeys(pairs))
+    return {
+        name: apart(
+            "cross_encoder",
+            model=source,
+            revision=pin,
+            folder=str(PEERS / f"sts-{backend}"),
+            backend=backend,
+            dtype=dtype,
+            batch_size=size,
+            pairs=pairs,
+        )
+        for name, (backend, dtype, size) in variants.items()
+    }
+
+
+def _meteor(pairs: list[Pair]) -> list[float]:
+    predicted, gold = ({n: [pair[side]] for n, pair in enumerate(pairs)} for side in (0, 1))
+    return list(CocoMeteor().compute_score(gold, predicted)[1])
+
+
+def _spice(pairs: list[Pair], scratch: Path) -> float:
+    """The mean, by the program that pycocoevalcap calls. Its file of scores needs Java 14."""
+    items = [{"image_id": n, "test": a, "refs": [b]} for n, (a, b) in enumerate(pairs)]
+    (scratch / "pairs.json").write_text(json.dumps(items))
+    class_path = os.pathsep.join(map(str, [SPICE_JAR, *corenlp_jars()]))
+    command = [find_java(), "-Xmx8G", "-XX:+UseParallelGC", "-cp", class_path]
+    printed = subprocess.check_output(
+        [*command, "edu.anu.spice.SpiceScorer", "pairs.json"], cwd=scratch, text=True
+    )
+    return float(re.findall(r"f-score:\s+(\S+)", printed)[0])
 
 
 if __name__ == "__main__":

@@ -72,7 +72,7 @@ class LocalModel:
             )
 
     def prompt(self, preamble: Preamble, request: str) -> Tokens:
-        chat, tokenizer = preamble.chat(request), self._tokenizer
+        chat, tokenizer = preamble.chat(request), self.tokenizer
         if tokenizer.chat_template:
             text = tokenizer.apply_chat_template(
                 chat,
@@ -92,7 +92,7 @@ class LocalModel:
     def _reply(self, tokens: Tokens) -> Reply:
         """It ends with the model's turn, or with its first line."""
         stopped = tokens[-1] in self._stops
-        text = self._tokenizer.decode(tokens[:-1] if stopped else tokens, skip_special_tokens=True)
+        text = self.tokenizer.decode(tokens[:-1] if stopped else tokens, skip_special_tokens=True)
         line, line_end, _ = text.lstrip().partition("\n")
         return Reply(line, None if stopped or line_end else "cut off")
 
@@ -104,17 +104,17 @@ class LocalModel:
     @cached_property
     def _stops(self) -> set[int | None]:
         own = self._model[0].generation_config.eos_token_id
-        return {self._tokenizer.eos_token_id, *(own if isinstance(own, list) else [own])}
+        return {self.tokenizer.eos_token_id, *(own if isinstance(own, list) else [own])}
 
     @cached_property
-    def _tokenizer(self) -> Any:
+    def tokenizer(self) -> Any:
         with opening(self._name) as (source, pin):
             return AutoTokenizer.from_pretrained(source, revision=pin)
 
     @cached_property
     def _model(self) -> tuple[Any, bool]:
         """And whether its replies can share their examples."""
-        name, trial = self._name, self._tokenizer.encode(_TRIAL)
+        name, trial = self._name, self.tokenizer.encode(_TRIAL)
         with opening(name):
             download(name)
             notify(f"Loading {locate(name)[0]}")

@@ -28,7 +28,7 @@ def load(context: Context, settings: Settings) -> Step:
     preamble, model = prompt.preamble(settings.prompted.examples), language_model(settings)
 
     def explain(asked: pl.DataFrame) -> pl.DataFrame:
-        questions = _requests(asked, prompt)
+        questions = requests_of(asked, prompt)
         requests = {key: request for own in questions for key, request in own.items()}
         key_of = {request: key for key, request in reversed(requests.items())}
 
@@ -58,7 +58,7 @@ def language_model(settings: Settings) -> LanguageModel:
     return LocalModel(own.model, own.max_tokens, settings.precision)
 
 
-def _requests(asked: pl.DataFrame, prompt: Prompt) -> list[dict[Key, str]]:
+def requests_of(asked: pl.DataFrame, prompt: Prompt) -> list[dict[Key, str]]:
     questions = []
     for row in asked.iter_rows(named=True):
         answer = row["choices"][row["labels"].index(row["answer"])]
