@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: install repro test lint bench docs authors versus
+.PHONY: install repro test lint peers bench docs authors versus
 
 install: .venv/installed
 
@@ -17,7 +17,16 @@ lint: install
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-BENCHMARKS ?= bm25 bm25s ranker finetune decode score
+# The peers' exporters need an older transformers, and so an environment of their own.
+PEERS = data/peers
+peers: install
+	.venv/bin/uv venv --quiet --clear --python .venv/bin/python $(PEERS)/venv
+	.venv/bin/uv pip install --python $(PEERS)/venv/bin/python \
+		'sentence-transformers[onnx]' optimum-intel nncf openvino-genai
+	$(PEERS)/venv/bin/optimum-cli export openvino --model ibm-granite/granite-3.3-2b-instruct \
+		--task text-generation-with-past --weight-format int8 $(PEERS)/openvino
+
+BENCHMARKS ?= bm25 bm25s ranker finetune decode score prompted
 bench: install
 	for name in $(BENCHMARKS); do .venv/bin/python -m benchmarks.$$name --json $(OPTIONS) || exit 1; done
 

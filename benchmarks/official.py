@@ -1,7 +1,7 @@
 """The `cpu` profile from a list of addresses, on files of the official ones' size and oddities.
 
 They are made from a data folder and served on loopback. Training and the evaluated questions are
-cut short, and `--size` is the share of the ranker's layers to keep, as encoding takes the longest.
+cut short, and no ratings are read. `--size` is a factor on the facts in English.
 """
 
 import json
@@ -21,15 +21,14 @@ from pathlib import Path
 
 import psutil
 from ruamel.yaml import YAML
-from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.harness import Figures, Setting, run
+from benchmarks.projects import set_parameters
 from benchmarks.splicing import spliced
 from ecqa.cli.project import lay_out
 from ecqa.data.files import ANNOTATION_FILE, OFFICIAL_FILES, OMCS_FILE, QUESTION_FILES
 from ecqa.digests import digest
 from ecqa.locations import cache_folder
-from ecqa.models.hub import locate
 
 # The official file has more rows in other languages than in English.
 _OMCS_ROWS, _ENGLISH_ROWS = 2_050_000, 900_000
@@ -42,6 +41,7 @@ _CUTS = {
     "linker.generator.val_questions": 10,
     "xgf_ii.train_questions": 20,
     "controls.questions": 5,
+    "agreement.source": None,
 }
 
 
@@ -61,8 +61,8 @@ def main(setting: Setting) -> Figures:
                 n: {"url": f"{root}/{n}", "sha256": digest(served / n)} for n in OFFICIAL_FILES
             }
             YAML().dump(addresses, project / "addresses.yaml")
-            ranker = _shallow(setting, Path(scratch, "ranker"))
-            _set(project, {**_CUTS, "data.source": "addresses.yaml", "ranker.model": ranker})
+            changes = {**_CUTS, "data.source": "addresses.yaml"}
+            set_parameters(project, {"profile": "cpu"} | {f"cpu.{k}": changes[k] for k in changes})
             status, stages = _watch(project, {**os.environ, "ECQA_CACHE": str(cache)})
             server.shutdown()
         record = project / "metrics" / "cpu" / "run.yaml"
@@ -93,38 +93,15 @@ def _write_files(setting: Setting, served: Path) -> None:
             line + b"\n" for line in (lines if footer.startswith(b"(") else [*lines, footer])
         )
         for number, text in enumerate(spliced(setting, _OMCS_ROWS - len(lines)), len(lines)):
-            language = "en" if number < _ENGLISH_ROWS else "xx"
+            language = "en" if number < setting.sized(_ENGLISH_ROWS) else "xx"
             file.write(f"{number}\t{text}\t1\t2006-11-14 16:56:33-05\t{language}\t27\t1\n".encode())
         file.write(f"({_OMCS_ROWS} rows)\n".encode())
 
 
-def _shallow(setting: Setting, folder: Path) -> str:
-    if setting.size >= 1:
-        return setting.params.ranker.model
-    source, pin = locate(setting.params.ranker.model)
-    model = AutoModel.from_pretrained(source, revision=pin)
-    model.config.num_hidden_layers = layers = round(setting.size * len(model.encoder.layer))
-    model.encoder.layer = model.encoder.layer[:layers]
-    model.save_pretrained(folder)
-    AutoTokenizer.from_pretrained(source, revision=pin).save_pretrained(folder)
-    return str(folder)
-
-
-def _set(project: Path, changes: dict[str, object]) -> None:
-    params = YAML().load(project / "params.yaml")
-    params["profile"] = "cpu"
-    for path, value in changes.items():
-        *parents, leaf = path.split(".")
-        block = params["cpu"]
-        for parent in parents:
-            block = block[parent]
-        block[leaf] = value
-    YAML().dump(params, project / "params.yaml")
-
-
 def _watch(project: Path, environment: dict[str, str]) -> tuple[int, dict[str, dict[str, float]]]:
-    """DVC's exit status, and for each kind of stage its seconds and the peak of all processes."""
-    stages: dict[str, dict[str, float]] = defaultdict(lambda: {"seconds": 0, "gib": 0})
+    """DVC's exit status, and for each kind of stage the time and peak of all processes."""
+    stages: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    used: dict[int, float] = {}
     environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
     environment["PYTHONUNBUFFERED"], current = "1", "fingerprint"
     dvc = subprocess.Popen(
@@ -145,25 +122,30 @@ def _watch(project: Path, environment: dict[str, str]) -> tuple[int, dict[str, d
     threading.Thread(target=follow, daemon=True).start()
     try:
         while dvc.poll() is None:
-            start = time.perf_counter()
-            time.sleep(0.25)
+            start, before = time.perf_counter(), sum(used.values())
+            time.sleep(0.5)
             own = stages[current]
-            own["gib"] = max(own["gib"], round(_memory_of_group(dvc.pid) / 2**30, 1))
+            own["gib"] = max(own["gib"], _sample(dvc.pid, used) / 2**30)
             own["seconds"] += time.perf_counter() - start
+            own["processor_seconds"] += sum(used.values()) - before
     finally:
         with suppress(ProcessLookupError):
             os.killpg(dvc.pid, 9)
-    return dvc.returncode, {
-        n: {**own, "seconds": round(own["seconds"])} for n, own in stages.items()
-    }
+    rounded = {n: {key: round(own[key], 1) for key in own} for n, own in stages.items()}
+    return dvc.returncode, rounded
 
 
-def _memory_of_group(group: int) -> int:
-    """Resident bytes. What a stage shares with the warm interpreter counts twice."""
+def _sample(group: int, used: dict[int, float]) -> int:
+    """Note each process's processor time, and give the resident bytes of them all.
+
+    What a stage shares with the warm interpreter counts twice.
+    """
     total = 0
     for process in psutil.process_iter():
         with suppress(psutil.Error, ProcessLookupError):
-            total += process.memory_info().rss if os.getpgid(process.pid) == group else 0
+            if os.getpgid(process.pid) == group:
+                used[process.pid] = sum(process.cpu_times()[:2])
+                total += process.memory_info().rss
     return total
 
 

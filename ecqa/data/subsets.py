@@ -2,13 +2,14 @@
 
 import polars as pl
 
-from ecqa.data.splits import SPLITS, shuffled
+from ecqa.data.splits import SPLITS, shuffled, without_overlap
 
 
 def disjoint(table: pl.DataFrame) -> pl.DataFrame:
     """Each question in the latest of its splits alone, as the released ones overlap."""
-    place = pl.col("split").replace_strict(SPLITS, range(len(SPLITS)), return_dtype=pl.Int8)
-    return table.filter(place == place.max().over("id"))
+    kept = without_overlap({split: table.filter(split=split)["id"].to_list() for split in SPLITS})
+    own = ((pl.col("split") == split) & pl.col("id").is_in(ids) for split, ids in kept.items())
+    return table.filter(pl.any_horizontal(own))
 
 
 def hold_out(tuples: pl.DataFrame, share: float, seed: int) -> tuple[pl.DataFrame, pl.DataFrame]:

@@ -12,8 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from ruamel.yaml import YAML
 
+from benchmarks.projects import set_parameters
 from ecqa.cli.project import lay_out
 from ecqa.report.metrics_file import read_systems
 
@@ -79,15 +79,7 @@ class Project:
         self.run("git", "commit", "-qm", "Run")
 
     def set(self, settings):
-        yaml = YAML()
-        params = yaml.load(self.root / "params.yaml")
-        for name, value in settings.items():
-            *parents, leaf = name.split(".")
-            block = params
-            for parent in parents:
-                block = block[parent]
-            block[leaf] = value
-        yaml.dump(params, self.root / "params.yaml")
+        set_parameters(self.root, settings)
 
     def edit(self, name, old, new):
         text = (self.root / name).read_text()

@@ -61,7 +61,7 @@ def test_the_paper_profile_is_the_papers():
         ("right: 3", "right: 60", "topk cannot exceed depth"),
         ("seeds: [0]", "seeds: [0, 0]", "cpu.decoding.seeds"),
         ("spice: 0.4", "spize: 0.4", "cpu.score.tau.spize: choose from sts"),
-        ("[sts, spice", "[bleu, spice", "cpu.score.metrics.0: choose from"),
+        ("[accept, sts, spice", "[bleu, spice", "cpu.score.metrics.0: choose from"),
         ("cpu:", "gpu:", "'cpu' is not one of sample, gpu, paper"),
     ],
 )

@@ -16,6 +16,11 @@ from ecqa.retrieval.vectors import BLOCK_ROWS, Matrix
 Rows = NDArray[np.int64]
 Encode = Callable[[Sequence[str]], Matrix]
 
+# The dense search goes this many times deeper than a choice needs.
+_DEEPER = 4
+# So many vectors stay in the processor's cache.
+_GATHERED = 512
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -73,16 +78,16 @@ class Index:
         vector_of = dict(zip(asked, encode(asked), strict=True))
         query_vectors = np.stack([vector_of[query] for query in queries])
         blocks = np.split(self._vectors, range(BLOCK_ROWS, len(self._texts), BLOCK_ROWS))
-        dense, bm25 = search(query_vectors, blocks, depth), self._bm25.rank(queries, depth)
+        dense, bm25 = search(query_vectors, blocks, _DEEPER * depth), self._bm25.rank(queries, depth)
 
         for _, part in tuples.with_row_index().group_by("id", maintain_order=True):
             question, choices = part["question"][0], part["choice_text"].to_list()
             own = part["index"].to_numpy()
             mentioning = [self._mentioning(choice_keys(choice, choices)) for choice in choices]
             found = []
-            for row, among in zip(own, mentioning, strict=True):
-                best = np.argsort(-self._vectors[among] @ query_vectors[row], kind="stable")
-                found.append(np.unique([*dense.rows[row], *among[best[:depth]], *bm25.rows[row]]))
+            for row, mentions in zip(own, mentioning, strict=True):
+                best = self._best_among(mentions, dense.rows[row], query_vectors[row], depth)
+                found.append(np.unique([*dense.rows[row, :depth], *best, *bm25.rows[row]]))
             rows, pair_texts = np.unique(np.concatenate(found), return_inverse=True)
             texts, vectors = [self._texts[row] for row in rows], self._vectors[rows]
             yield Pool(
@@ -96,19 +101,28 @@ class Index:
                 query_cosines=vectors @ query_vectors[own].T,
                 choice_cosines=vectors @ np.stack([vector_of[choice] for choice in choices]).T,
                 bm25=self._bm25.scores([queries[row] for row in own], rows).astype(np.float32),
-                mentions=np.stack([np.isin(rows, among) for among in mentioning], axis=1),
-                mention_shares=[len(among) / len(self._texts) for among in mentioning],
+                mentions=np.stack([mentions[rows] for mentions in mentioning], axis=1),
+                mention_shares=[np.count_nonzero(m) / len(m) for m in mentioning],
                 pair_choices=np.repeat(np.arange(len(choices)), list(map(len, found))),
                 pair_texts=pair_texts,
             )
 
-    def _mentioning(self, keys: list[str]) -> Rows:
-        """The rows that stem matching gives to a choice with these keys."""
-        if not keys:
-            return np.zeros(0, np.int64)
-        holds = self._postings["stem"].str.contains_any([stem(key) for key in keys])
-        rows = self._postings["index"].filter(holds).explode().drop_nulls()
-        return np.unique(rows.to_numpy()).astype(np.int64)
+    def _mentioning(self, keys: list[str]) -> NDArray[np.bool_]:
+        """Whether stem matching gives each text to a choice with these keys."""
+        mentions = np.zeros(len(self._texts), np.bool_)
+        if keys:
+            holds = self._postings["stem"].str.contains_any([stem(key) for key in keys])
+            mentions[self._postings["index"].filter(holds).explode().drop_nulls().to_numpy()] = True
+        return mentions
+
+    def _best_among(self, allowed: NDArray[np.bool_], top: Rows, query: Matrix, depth: int) -> Rows:
+        """A key such as "in" is in most texts, but then `top` has enough of them."""
+        if len(found := top[allowed[top]]) >= depth:
+            return found[:depth]
+        rows = np.flatnonzero(allowed)
+        blocks = np.split(rows, range(_GATHERED, len(rows), _GATHERED))
+        cosines = np.concatenate([self._vectors[block] @ query for block in blocks])
+        return rows[np.argsort(-cosines, kind="stable")[:depth]]
 
     def _rarity(self, texts: list[str]) -> dict[str, float]:
         stems = sorted({stem(word) for text in texts for word in text.split()})
