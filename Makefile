@@ -1,7 +1,7 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
-.PHONY: install repro test lint peers bench docs authors versus
+.PHONY: install repro test lint peers bench docs authors versus versus-prompted
 
 install: .venv/installed
 
@@ -17,12 +17,12 @@ lint: install
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-# The peers' exporters need an older transformers, and so an environment of their own.
+# The peers' exporters need an older torch and transformers, and so an environment of their own.
 PEERS = data/peers
 peers: install
 	.venv/bin/uv venv --quiet --clear --python .venv/bin/python $(PEERS)/venv
 	.venv/bin/uv pip install --python $(PEERS)/venv/bin/python \
-		'sentence-transformers[onnx]' optimum-intel nncf openvino-genai
+		'sentence-transformers[onnx]' optimum-intel nncf openvino-genai 'torch==2.9.*'
 	$(PEERS)/venv/bin/optimum-cli export openvino --model ibm-granite/granite-3.3-2b-instruct \
 		--task text-generation-with-past --weight-format int8 $(PEERS)/openvino
 
@@ -56,6 +56,12 @@ versus: install
 	$(call versus,xgf-linked,xgf-i,"$(OURS)/control-echo-free-flow.parquet")
 	$(call versus,xgp-linked,xgp,"$(OURS)/control-echo.parquet")
 	$(call versus,silver-joint,dense-air-silver)
+
+# The same for the committed outputs of the prompted systems, which are also set against the linked ones.
+versus-prompted: OURS = metrics/cpu/outputs
+versus-prompted: install
+	$(call versus,xgp-prompted,xgp,"$(OURS)/xgp-linked.parquet" --controls)
+	$(call versus,xgf-prompted,xgf-i,"$(OUTPUTS)/xgf-ii.jsonl" "$(OURS)/xgf-linked.parquet" --controls)
 
 .venv/installed: pyproject.toml
 	test -x .venv/bin/python || $(PYTHON) -m venv .venv

@@ -24,7 +24,7 @@ stages:
   check_metrics:  # Make sure that every metric can run.
     matrix: {p: ["${profile}"]}
     cmd: python -m stages check_metrics ${item.p}
-    params: ["${item.p}.score.metrics", "${item.p}.score.sts_model"]
+    params: ["${item.p}.score.metrics", "${item.p}.score.precision", "${item.p}.score.sts_model"]
     deps: ["data/${item.p}/code/check_metrics"]
 
   # ---- Data (paper, sections 4 and 5.1)

@@ -1,4 +1,4 @@
-"""Judge `accept`, and rescore stored outputs with it, into metrics/accept/.
+"""Judge `accept`, and rescore the authors' retrieved outputs with it, into metrics/accept/.
 
 It reads what the `cpu` profile made in data/cpu.
 """
@@ -19,9 +19,9 @@ from ecqa.errors import InputError
 from ecqa.scoring.api import Scorer
 from ecqa.scoring.statistics import percent
 
-_DATA, _OURS, _RESULTS = Path("data/cpu"), Path("metrics/cpu/outputs"), Path("metrics/accept")
+_DATA, _RESULTS = Path("data/cpu"), Path("metrics/accept")
 _PAIRS = Path(__file__).with_name("pairs")
-_QUESTIONS = {"properties": 300, "free-flow": 300, "silver": 300, "controls": 100}
+_QUESTIONS = {"silver": 300, "controls": 100}
 
 
 def main() -> None:
@@ -56,16 +56,10 @@ def _groups(part: str, authors: Path) -> list[Mapping[str, pl.DataFrame]]:
     def theirs(*names: str) -> dict[str, pl.DataFrame]:
         return {name: pl.read_ndjson(authors / f"{name}.jsonl") for name in names}
 
-    def stored(*paths: Path) -> dict[str, pl.DataFrame]:
-        return {path.stem: pl.read_parquet(path) for path in paths}
-
-    if part == "properties":
-        return [theirs("xgp") | stored(*sorted(_OURS.glob("xgp-*.parquet")))]
-    if part == "free-flow":
-        return [theirs("xgf-i", "xgf-ii") | stored(*sorted(_OURS.glob("xgf-*.parquet")))]
     if part == "silver":
         return [theirs("dense-air-silver", "bm25-air-silver")]
-    controls = stored(*sorted(_DATA.glob("*/control-*.parquet"), key=lambda path: path.name))
+    paths = sorted(_DATA.glob("*/control-*.parquet"), key=lambda path: path.name)
+    controls = {path.stem: pl.read_parquet(path) for path in paths}
     paragraphs = {name: table for name, table in controls.items() if name.endswith("-free-flow")}
     properties = {name: table for name, table in controls.items() if name not in paragraphs}
     gold = TUPLES.read(_DATA / "tuples.parquet").select("id", "choice", properties="references")

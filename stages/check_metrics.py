@@ -8,8 +8,9 @@ from stages.stage import Stage
 
 
 def main(stage: Stage) -> None:
-    settings = Settings(sts_model=stage.params.score.sts_model)
-    for name in stage.params.score.metrics:
+    score = stage.params.score
+    settings = Settings(sts_model=score.sts_model, precision=score.precision)
+    for name in score.metrics:
         with blaming(stage, f"score.{'sts_model' if name == 'sts' else 'metrics'}"):
             load_metric(name, settings)
             if name == "sts":

@@ -14,6 +14,8 @@ _PARTS = (
     "dvc.yaml",
     "params.yaml",
     "data/official.yaml",
+    "data/ratings.yaml",
+    "data/sample/ratings.jsonl",
     "data/sample/source",
     ".dvc/config",
     ".dvc/.gitignore",

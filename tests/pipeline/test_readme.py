@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from stages.params import load_profile
+
 ROOT = Path(__file__).parents[2]
 ROW = r"metrics/sample/\w+-\w+-topk\.json +(exact|rouge|novel)( +-?[\d.]+){3}"
 PRINTED = {
@@ -13,7 +15,7 @@ PRINTED = {
     "make test": r"pytest",
     "ecqa score": r"xgp: 20 rows.*rouge +\d+\.\d \(\d.*rouge\|variant:L",
     "ecqa explain": r"(\n[A-D]\. \w+ \(wrong\)(\n   - \w[^\n]*)+){4}\nE\. air \(right\)\n   - \w"
-    r".*By xgp-linked and xgf-linked",
+    r".*By xgp-prompted and xgf-prompted",
     "dvc exp save": r"saved as: baseline",
     "dvc exp run -S sample": r"stage 'select_topk.*\| `gold-dense-topk` +\| \d.*The report is",
     "dvc metrics diff": rf"\APath +Metric +baseline +workspace +Change\s+({ROW}\s+){{2,}}\Z",
@@ -47,6 +49,9 @@ def test_the_readmes_commands_print_what_it_says(project):
         command = shlex.split(line, comments=True)
         if command[0] == "make":
             command += ["--dry-run", "-C", ROOT]
+        elif "explain" in command:
+            # The default model is 5 GB.
+            command += ["--model", load_profile("sample", ROOT / "params.yaml").prompted.model]
         elif "profile=cpu" in command:
             project.set({"profile": "cpu"})
             command = ["dvc", "stage", "list", "--name-only"]
