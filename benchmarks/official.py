@@ -6,24 +6,17 @@ cut short, and no ratings are read. `--size` is a factor on the facts in English
 
 import json
 import os
-import re
 import shutil
-import subprocess
-import sys
 import tempfile
 import threading
-import time
-from collections import defaultdict
-from contextlib import suppress
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import psutil
 from ruamel.yaml import YAML
 
 from benchmarks.harness import Figures, Setting, run
-from benchmarks.projects import set_parameters
+from benchmarks.projects import set_parameters, watched_repro
 from benchmarks.splicing import spliced
 from ecqa.cli.project import lay_out
 from ecqa.data.files import ANNOTATION_FILE, OFFICIAL_FILES, OMCS_FILE, QUESTION_FILES
@@ -63,7 +56,7 @@ def main(setting: Setting) -> Figures:
             YAML().dump(addresses, project / "addresses.yaml")
             changes = {**_CUTS, "data.source": "addresses.yaml"}
             set_parameters(project, {"profile": "cpu"} | {f"cpu.{k}": changes[k] for k in changes})
-            status, stages = _watch(project, {**os.environ, "ECQA_CACHE": str(cache)})
+            status, stages = watched_repro(project, {**os.environ, "ECQA_CACHE": str(cache)})
             server.shutdown()
         record = project / "metrics" / "cpu" / "run.yaml"
         dropped = YAML(typ="safe").load(record)["dropped"] if record.exists() else {}
@@ -96,57 +89,6 @@ def _write_files(setting: Setting, served: Path) -> None:
             language = "en" if number < setting.sized(_ENGLISH_ROWS) else "xx"
             file.write(f"{number}\t{text}\t1\t2006-11-14 16:56:33-05\t{language}\t27\t1\n".encode())
         file.write(f"({_OMCS_ROWS} rows)\n".encode())
-
-
-def _watch(project: Path, environment: dict[str, str]) -> tuple[int, dict[str, dict[str, float]]]:
-    """DVC's exit status, and for each kind of stage the time and peak of all processes."""
-    stages: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
-    used: dict[int, float] = {}
-    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
-    environment["PYTHONUNBUFFERED"], current = "1", "fingerprint"
-    dvc = subprocess.Popen(
-        ["dvc", "repro"],
-        cwd=project,
-        env=environment,
-        stdout=subprocess.PIPE,
-        text=True,
-        process_group=0,
-    )
-
-    def follow() -> None:
-        nonlocal current
-        for line in dvc.stdout or ():
-            print(line, end="")
-            current = found[1] if (found := re.match(r"Running stage '(\w+)", line)) else current
-
-    threading.Thread(target=follow, daemon=True).start()
-    try:
-        while dvc.poll() is None:
-            start, before = time.perf_counter(), sum(used.values())
-            time.sleep(0.5)
-            own = stages[current]
-            own["gib"] = max(own["gib"], _sample(dvc.pid, used) / 2**30)
-            own["seconds"] += time.perf_counter() - start
-            own["processor_seconds"] += sum(used.values()) - before
-    finally:
-        with suppress(ProcessLookupError):
-            os.killpg(dvc.pid, 9)
-    rounded = {n: {key: round(own[key], 1) for key in own} for n, own in stages.items()}
-    return dvc.returncode, rounded
-
-
-def _sample(group: int, used: dict[int, float]) -> int:
-    """Note each process's processor time, and give the resident bytes of them all.
-
-    What a stage shares with the warm interpreter counts twice.
-    """
-    total = 0
-    for process in psutil.process_iter():
-        with suppress(psutil.Error, ProcessLookupError):
-            if os.getpgid(process.pid) == group:
-                used[process.pid] = sum(process.cpu_times()[:2])
-                total += process.memory_info().rss
-    return total
 
 
 if __name__ == "__main__":

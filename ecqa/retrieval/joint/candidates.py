@@ -78,7 +78,10 @@ class Index:
         vector_of = dict(zip(asked, encode(asked), strict=True))
         query_vectors = np.stack([vector_of[query] for query in queries])
         blocks = np.split(self._vectors, range(BLOCK_ROWS, len(self._texts), BLOCK_ROWS))
-        dense, bm25 = search(query_vectors, blocks, _DEEPER * depth), self._bm25.rank(queries, depth)
+        dense, bm25 = (
+            search(query_vectors, blocks, _DEEPER * depth),
+            self._bm25.rank(queries, depth),
+        )
 
         for _, part in tuples.with_row_index().group_by("id", maintain_order=True):
             question, choices = part["question"][0], part["choice_text"].to_list()
