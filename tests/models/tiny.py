@@ -76,9 +76,9 @@ def generator(folder, family="gpt2", words=None, **settings):
 
 
 def speaker(folder):
-    """A generator that a quarter of all tokens stop, so that its replies end by themselves."""
+    """A generator that an eighth of all tokens stop, so that its replies end by themselves."""
     generator(folder, "llama", max_position_embeddings=4096)
-    GenerationConfig(eos_token_id=[2, *range(3, 1000, 4)]).save_pretrained(folder)
+    GenerationConfig(eos_token_id=[2, *range(3, 1000, 8)]).save_pretrained(folder)
     return str(folder)
 
 
