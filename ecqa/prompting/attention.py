@@ -16,7 +16,9 @@ from ecqa.generation.masks import masks_for
 ATTENTION = "ecqa_shared"
 # The owner of the tokens that all of a question's replies see.
 EVERYONE = -1
-_GROWTH = 64
+_PADDING = -2
+# States are padded to a multiple of this, and used whole: oneDNN would copy a slice of them.
+_GROWTH = 16
 
 
 @dataclass
@@ -38,14 +40,19 @@ class Memory:
         self.positions += range(start, start + len(tokens))
         self.owners += [owner] * len(tokens)
 
-    def prepare_masks(self, config: Any, place: torch.device) -> None:
+    def prepare_masks(self, config: Any, place: torch.device, dtype: torch.dtype) -> None:
         parts = [self.earlier, self] if self.earlier else [self]
-        positions = torch.tensor([p for part in parts for p in part.positions], device=place)
-        owners = torch.tensor([owner for part in parts for owner in part.owners], device=place)
+        positions = torch.tensor([p for own in parts for p in _padded(own.positions)])
+        owners = torch.tensor([owner for own in parts for owner in _padded(own.owners)])
         new = slice(-len(self.unread), None)
-        visible = (owners == EVERYONE) | (owners == owners[new, None])
-        visible &= positions <= positions[new, None]
-        self._masks = masks_for(config, visible[None, None], positions[None], torch.float32)
+        asking, asked_at = (
+            torch.tensor(own[new])[:, None] for own in (self.owners, self.positions)
+        )
+        visible = ((owners == EVERYONE) | (owners == asking)) & (positions <= asked_at)
+        # The positions of those that attend come last.
+        columns = torch.cat([positions, asked_at[:, 0]])[None].to(place)
+        padded = functional.pad(visible, (0, len(asking)))[None, None].to(place)
+        self._masks = masks_for(config, padded, columns, dtype)
 
     def attend(
         self, module: Any, queries: torch.Tensor, new: torch.Tensor, cap: float | None
@@ -53,16 +60,16 @@ class Memory:
         layer, (heads, count, size) = module.layer_idx, queries.shape
         self._store(layer, new)
         parts = [self.earlier, self] if self.earlier else [self]
-        states = [part.states[layer][:, :, : len(part.positions)] for part in parts]
+        states = [part.states[layer] for part in parts]
         # Heads that share their keys become rows of one product, so that no key is copied.
         queries = queries.reshape(new.shape[1], -1, size)
-        scores = torch.cat([queries @ own[0].mT for own in states], dim=-1).float()
+        scores = torch.cat([queries @ own[0].mT for own in states], dim=-1)
         if cap:
             scores = scores.div_(cap).tanh_().mul_(cap)
         masks = self._masks
         mask = masks[module.config.layer_types[layer]] if isinstance(masks, dict) else masks
-        scores.view(heads, count, -1).add_(mask[0])
-        weights = scores.softmax(-1).to(new.dtype).split([own.shape[2] for own in states], -1)
+        scores.view(heads, count, -1).add_(mask[0, :, :, :-count])
+        weights = scores.softmax(-1).split([own.shape[2] for own in states], -1)
         mixed = weights[0] @ states[0][1]
         if self.earlier:
             mixed.baddbmm_(weights[1], states[1][1])
@@ -72,15 +79,19 @@ class Memory:
     def _store(self, layer: int, new: torch.Tensor) -> None:
         stored, end = self.states.get(layer, new[:, :, :0]), len(self.positions)
         if end > stored.shape[2]:
-            stored = functional.pad(stored, (0, 0, 0, end + _GROWTH - stored.shape[2]))
+            stored = functional.pad(stored, (0, 0, 0, end + -end % _GROWTH - stored.shape[2]))
         stored[:, :, end - new.shape[2] : end] = new
         self.states[layer] = stored
+
+
+def _padded(values: list[int]) -> list[int]:
+    return values + [_PADDING] * (-len(values) % _GROWTH)
 
 
 def read(model: Any, memories: Sequence[Memory], wanted: Sequence[int]) -> torch.Tensor:
     """Let the model read all unread tokens in turn, and give its logits at the `wanted` ones."""
     for memory in memories:
-        memory.prepare_masks(model.config.get_text_config(), model.device)
+        memory.prepare_masks(model.config.get_text_config(), model.device, model.attention_dtype)
 
     def row(values: Sequence[int]) -> torch.Tensor:
         return torch.tensor([values], dtype=torch.long, device=model.device)
@@ -91,6 +102,7 @@ def read(model: Any, memories: Sequence[Memory], wanted: Sequence[int]) -> torch
         logits_to_keep=row(wanted)[0],
         use_cache=False,
         memories=memories,
+        attention_dtype=model.attention_dtype,
     ).logits[0]
     for memory in memories:
         memory.unread.clear()
@@ -105,15 +117,18 @@ def _attention(
     _mask: object,
     *,
     memories: Sequence[Memory],
+    attention_dtype: torch.dtype,
     scaling: float | None = None,
     softcap: float | None = None,
     **_: object,
 ) -> tuple[torch.Tensor, None]:
     sizes = [len(memory.unread) for memory in memories]
-    queries = (query[0] * (scaling or query.shape[-1] ** -0.5)).split(sizes, dim=1)
-    states = torch.cat([key, value]).split(sizes, dim=2)
+    scaled = query[0] * (scaling or query.shape[-1] ** -0.5)
+    queries = scaled.to(attention_dtype).split(sizes, dim=1)
+    states = torch.cat([key, value]).to(attention_dtype).split(sizes, dim=2)
     parts = zip(memories, queries, states, strict=True)
-    return torch.cat([own.attend(module, q, new, softcap) for own, q, new in parts])[None], None
+    mixed = torch.cat([own.attend(module, q, new, softcap) for own, q, new in parts])
+    return mixed[None].to(query.dtype), None
 
 
 AttentionInterface.register(ATTENTION, _attention)

@@ -38,8 +38,7 @@ class LocalModel:
         self._name, self._max_tokens, self._device = name, max_tokens, find_device(precision)
         self._in_int8 = precision == "auto" and has_int8(self._device.place)
         self._examples = lru_cache(1)(self._read_examples)
-        arithmetic = "int8" if self._in_int8 else self._device
-        self._identity = f"{revision(name)} {arithmetic} {code_digest(__file__)}"
+        self._identity = f"{revision(name)} {self._in_int8} {self._device} {code_digest(__file__)}"
         self.signature = f"{self._identity} {max_tokens}"
 
     def replies(
@@ -119,7 +118,7 @@ class LocalModel:
             download(name)
             notify(f"Loading {locate(name)[0]}")
             model = load_in_int8(name) if self._in_int8 else load_in_floats(name, self._device)
-            if not (shares := share_if_faithful(model, trial)):
+            if not (shares := share_if_faithful(model, trial, self._device.dtype)):
                 notify(f"{name} must read the examples anew for each choice, which is slow")
         return model, shares
 

@@ -14,8 +14,8 @@ Tokens = list[int]
 # Whether a reply has ended, given its question's number, its own number, and its tokens so far.
 Ended = Callable[[int, int, Tokens], bool]
 
-# Two cores are saturated by about twenty rows.
-_QUESTIONS_AT_ONCE = {"cpu": 6, "cuda": 64}
+# Each step reads all the weights, and with VNNI it takes sixty rows to outweigh that.
+_QUESTIONS_AT_ONCE = {"cpu": 12, "cuda": 64}
 # A longer text is read in parts, as attention's memory grows with the square.
 _TOKENS_AT_ONCE = 256
 # Rounding to 8 or 16 bits alone moves logits by a few percent.
@@ -29,8 +29,9 @@ def common_start(rows: Sequence[Tokens]) -> Tokens:
 
 
 @torch.no_grad()
-def share_if_faithful(model: Any, tokens: Tokens) -> bool:
-    """Switch to shared attention, if on these few tokens it gives the model's own logits."""
+def share_if_faithful(model: Any, tokens: Tokens, dtype: torch.dtype) -> bool:
+    """Switch to shared attention in `dtype`, if on these tokens it gives the model's own logits."""
+    model.attention_dtype = dtype
     usual = model.config._attn_implementation
     rows = [tokens, tokens[:-3] + tokens[:1]]
     own = [model(torch.tensor([row], device=model.device)).logits[0, -1] for row in rows]
