@@ -1,5 +1,6 @@
 """Explanations for multiple-choice commonsense questions: retrieve, generate and score them."""
 
+import os
 from typing import TYPE_CHECKING, Any
 
 from ecqa.errors import InputError
@@ -10,6 +11,11 @@ if TYPE_CHECKING:
     from ecqa.scoring.calibration import calibrate
 
 __all__ = ["Explainer", "InputError", "Scorer", "calibrate", "score"]
+
+# By default torch's threads spin for milliseconds as they wait for each other, which on a busy
+# machine is most of their share. OpenMP reads this when torch is imported.
+if "OMP_WAIT_POLICY" not in os.environ:
+    os.environ.setdefault("GOMP_SPINCOUNT", "10000")
 
 
 def __getattr__(name: str) -> Any:

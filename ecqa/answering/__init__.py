@@ -1,1 +1,1 @@
-"""Do explanations help a model to answer? See docs/answering.md."""
+"""Do explanations help a model to answer? See docs/systems.md."""

@@ -8,6 +8,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from ecqa.answering.answers import ANSWERERS
+from ecqa.report.evidence import evidence_tables
 from ecqa.report.markdown import label, stand_in_notes, systems_table, table, with_margin
 from ecqa.report.metrics_file import Systems, metrics_of, read_systems
 from ecqa.report.paper import AUTHORS_NAMES, PAPER
@@ -39,35 +40,57 @@ def _tables(folder: Path) -> dict[str, str]:
     properties = {name: s for name, s in main.items() if "right" in s and name not in gold}
     free_flow = {name: scores for name, scores in main.items() if "right" not in scores}
     seeds = {"gold-joint-0": cpu["gold-joint"], **read_systems(folder / "cpu-seeds")}
+    versus = read_systems(folder / "versus")
+    prompted = _only(versus, "xgp-prompted", "xgf-prompted")
     analysis = YAML().load(folder / "cpu" / "dataset.yaml")
     return {
         "gold": systems_table(gold, paper=PAPER, intervals=True),
         "released": systems_table(_only(released, *_RELEASED), ["exact"], PAPER, intervals=True),
         "properties": systems_table(properties, paper=PAPER, intervals=True),
         "free-flow": systems_table(free_flow, paper=PAPER, intervals=True),
-        "versus": _versus(read_systems(folder / "versus"), cpu),
+        "versus": _versus(_only(versus, "xgp-linked", "xgf-linked", "silver-joint"), cpu),
+        "versus-prompted": _versus(prompted, cpu),
+        "headline": _headline(prompted),
         "seeds": systems_table(seeds, intervals=True),
         "answers": _answers(_only(cpu, *ANSWERERS)),
         "details": _details(main),
         "authors": systems_table(authors, paper=PAPER),
         "controls": _controls(cpu, authors),
         **{name: found.markdown() for name, found in dataset_tables(analysis).items()},
+        **evidence_tables(folder),
     }
 
 
 def _versus(runs: Systems, cpu: Systems) -> str:
     rows = []
-    for name in ("xgp-linked", "xgf-linked", "silver-joint"):
-        ours, authors, *controls = runs[name]["systems"]
-        labels = [
-            f"**{label(name, cpu[name])}**",
-            f"the authors' `{AUTHORS_NAMES.get(authors['name'], authors['name'])}`",
-            *(f"`{control['name']}`" for control in controls),
-        ]
-        for text, system in zip(labels, (ours, authors, *controls), strict=True):
+    for name, run in runs.items():
+        ours, *others = run["systems"]
+        labels = [f"**{label(name, cpu.get(name, {}))}**", *_names_after_ours(run)]
+        for text, system in zip(labels, (ours, *others), strict=True):
             rows.append([text, f"{system['rows']:,}", *map(_tested, system["scores"].values())])
     header = ["system", "rows", *ours["scores"]]
-    return table(header, rows) + stand_in_notes(_only(cpu, *runs))
+    return table(header, rows) + stand_in_notes({n: cpu[n] for n in runs if n in cpu})
+
+
+def _headline(runs: Systems) -> str:
+    metrics, rows = ("accept", "sts", "spice", "novel"), []
+    for name, run in runs.items():
+        for text, system in zip(
+            [f"**`{name}`**", *_names_after_ours(run)], run["systems"], strict=True
+        ):
+            scores = (system["scores"][metric] for metric in metrics)
+            rows.append([text, *(with_margin(s["value"], s["low"], s["high"]) for s in scores)])
+    return table(["system", *metrics], rows)
+
+
+def _names_after_ours(run: Mapping[str, Any]) -> list[str]:
+    names = (system["name"] for system in run["systems"][1:])
+    return [
+        f"`{name}`"
+        if re.search("linked|control", name)
+        else f"the authors' `{AUTHORS_NAMES.get(name, name)}`"
+        for name in names
+    ]
 
 
 def _tested(score: Mapping[str, Any]) -> str:

@@ -1,1 +1,1 @@
-"""The linked generators. See docs/linked.md."""
+"""The linked generators. See docs/systems.md."""
