@@ -91,11 +91,13 @@ def _agreement(stage: Stage) -> list[Plot]:
 
 def _recalls(stage: Stage) -> list[Lines]:
     tuples = in_split(TUPLES.read(stage.folder / "tuples.parquet"), stage.params.eval.split)
-    recalls = {
-        path.stem: recall_by_depth(tuples.join(RANKINGS.read(path), on=["id", "choice"]))
+    ranked = {
+        path.stem: tuples.join(RANKINGS.read(path), on=["id", "choice"])
         for path in outputs_in(stage, "rankings")
         if path.stem.startswith("gold-")
     }
+    # After a run of part of the pipeline, a ranking may be of another split.
+    recalls = {name: recall_by_depth(own) for name, own in ranked.items() if len(own)}
     title = "Gold properties found, by depth"
     caption = "The share of a choice's gold that each ranker has among its first candidates."
     return [Lines("recall", title, caption, "candidates", "recall, %", recalls)] if recalls else []

@@ -104,7 +104,7 @@ def test_a_changed_source_file_reruns_what_depends_on_it(project):
 def test_tau_reruns_only_scoring_and_shows_in_the_diff_of_every_profile(project):
     before = project.metrics()
     project.set({"sample.score.tau.rouge": 0.1})
-    assert project.stale() == {"score", "score_controls", "write_report"}
+    assert project.stale() == {"score", "score_controls", "measure_agreement", "write_report"}
     assert project.repro("score@sample-silver-bm25-topk") == {"score@sample-silver-bm25-topk"}
     assert project.metrics()["silver-bm25-topk"]["rouge"] > before["silver-bm25-topk"]["rouge"]
     project.set({"profile": "cpu"})
