@@ -90,6 +90,7 @@ def _module_files(root: Path, name: str) -> list[Path]:
     return [file for file in files if file.is_file()]
 
 
+@cache
 def _parsed(content: bytes, place: Path) -> _Source:
     try:
         tree = ast.parse(content)

@@ -90,6 +90,7 @@ def _serve(listener: socket, address: Path, dvc_ended: int) -> NoReturn:
 
 
 def _run_stage(connection: Connection) -> None:
+    from stages.code import check_unchanged
     from stages.run import run
 
     arguments = connection.recv()
@@ -97,7 +98,9 @@ def _run_stage(connection: Connection) -> None:
     gc.disable()
     # The stage meets the same error, and reports it.
     with suppress(Exception):
-        for module in find_planned(arguments).modules:
+        # This leaves the modules parsed, for this stage's own check and the next one's.
+        check_unchanged(planned := find_planned(arguments))
+        for module in planned.modules:
             import_module(module)
     gc.freeze()
     gc.enable()
