@@ -18,6 +18,7 @@ from ecqa.data.lines import read_lines
 from ecqa.data.matching import free_flow_rows, match_tuples
 from ecqa.data.questions import read_questions
 from ecqa.data.splits import in_split
+from ecqa.data.text import clean
 from ecqa.data.writing import write_whole
 from ecqa.errors import InputError
 from ecqa.scoring.rows import cleaned
@@ -80,6 +81,12 @@ def _items(source: str, questions: pl.DataFrame) -> Iterator[Item]:
                 "id", explanation="reference"
             ),
         }
+    # The authors' files name a choice by its text.
+    label_of = {
+        (id_, clean(text)): label
+        for id_, labels, texts in questions.select("id", "labels", "choices").rows()
+        for label, text in zip(labels, texts, strict=True)
+    }
     for own, table in tables.items():
         keys = ["id"] if (free_flow := "explanation" in table.columns) else ["id", "choice"]
         rows = table.join(questions, on="id", how="semi", maintain_order="left")
@@ -87,7 +94,10 @@ def _items(source: str, questions: pl.DataFrame) -> Iterator[Item]:
             texts = cleaned([row["explanation"]] if free_flow else row["properties"], free_flow)
             # The gold has no row where no property names the choice.
             if texts or file:
-                yield Item(row["id"], row.get("choice", ""), own, " | ".join(texts) or "(nothing)")
+                choice = row.get("choice", "")
+                if choice and file.endswith(".jsonl"):
+                    choice = label_of[row["id"], clean(choice)]
+                yield Item(row["id"], choice, own, " | ".join(texts) or "(nothing)")
 
 
 def _sheets(items: list[Item], questions: pl.DataFrame) -> Iterator[str]:

@@ -12,6 +12,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import chain
 from statistics import fmean
+from typing import Any
 
 import requests
 import torch
@@ -89,18 +90,21 @@ def _llama_cpp(
     address, threads = f"http://127.0.0.1:{port}", torch.get_num_threads()
     options = f"--port {port} -np {slots} -c {1024 * slots} -t {threads} --log-disable".split()
 
-    def reply(prompt: Tokens, most: int = max_tokens) -> Tokens:
-        body = {"prompt": prompt, "n_predict": most, "temperature": 0, "return_tokens": True}
-        written: Tokens = requests.post(f"{address}/completion", json=body).json()["tokens"]
+    def reply(prompt: Tokens) -> Tokens:
+        written: Tokens = post(prompt=prompt, n_predict=max_tokens, return_tokens=True)["tokens"]
         return written
+
+    def post(**body: Any) -> Any:
+        response = requests.post(f"{address}/completion", json={"temperature": 0, **body})
+        response.raise_for_status()
+        return response.json()
 
     with subprocess.Popen(["llama-server", "-m", _GGUF, *options]) as server:
         try:
             while server.poll() is None and not _is_up(address):
                 time.sleep(0.5)
             # The copies of one request share its reading.
-            body = {"prompt": warm_up[0], "n_predict": 1, "n_cmpl": slots}
-            requests.post(f"{address}/completion", json=body).raise_for_status()
+            post(prompt=warm_up[0], n_predict=1, n_cmpl=slots)
             with ThreadPoolExecutor(slots) as pool:
                 return timed(lambda: list(pool.map(reply, prompts)))
         finally:
