@@ -4,7 +4,7 @@ import json
 import os
 import sys
 from argparse import ArgumentParser
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property
@@ -35,6 +35,7 @@ class Setting:
     precision: Literal["auto", "fp32"]
     size: float
     params: Profile
+    parts: Sequence[str] = ()
 
     def sized(self, count: int) -> int:
         return max(1, round(count * self.size))
@@ -53,7 +54,7 @@ class Setting:
         return Schedule(epochs=1, warmup_steps=warmup_steps, **rates)
 
 
-def run(benchmark: Callable[[Setting], Figures]) -> None:
+def run(benchmark: Callable[[Setting], Figures], parts: Sequence[str] = ()) -> None:
     """Print the figures, with JSON as the last line, and fail unless `agree` is true."""
     fetched = Path("data/cpu/raw")
     shared = Path(os.environ.get("ECQA_SHARED", "../shared"), "data")
@@ -63,6 +64,8 @@ def run(benchmark: Callable[[Setting], Figures]) -> None:
     parser.add_argument("--size", type=float, default=1, help="a factor on the amount of work")
     parser.add_argument("--json", action="store_true", help="print the line of JSON alone")
     parser.add_argument("--avx2", action="store_true", help="as on a processor with AVX2 alone")
+    if parts:
+        parser.add_argument("--only", nargs="+", choices=parts, default=parts)
     options = parser.parse_args()
     if options.avx2 and not _AVX2_ALONE.items() <= os.environ.items():
         os.execve(sys.executable, sys.orig_argv, {**os.environ, **_AVX2_ALONE})
@@ -71,8 +74,8 @@ def run(benchmark: Callable[[Setting], Figures]) -> None:
             raise InputError("give a data folder with --data, or fetch one into data/cpu/raw")
         # The peers log to standard output.
         with redirect_stdout(sys.stderr):
-            params = load_profile("cpu")
-            figures = benchmark(Setting(options.data, options.precision, options.size, params))
+            given = options.data, options.precision, options.size, load_profile("cpu")
+            figures = benchmark(Setting(*given, options.only if parts else ()))
     except InputError as error:
         sys.exit(f"error: {error}")
     if not options.json:

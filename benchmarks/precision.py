@@ -1,4 +1,4 @@
-"""Scores on val in bf16 and in fp32, for each step that bf16 speeds up."""
+"""Scores on val in fp32 and in the faster arithmetic: bf16 for systems, and int8 for metrics."""
 
 import os
 import tempfile
@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.harness import Figures, Setting, run
-from ecqa.data.corpora import properties_of
+from ecqa.data.corpora import properties_of, silver_corpus
 from ecqa.data.splits import in_split
 from ecqa.errors import InputError
 from ecqa.generation.decoding import decode
@@ -21,46 +21,58 @@ from ecqa.generation.tuning import fine_tune
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device, find_device
 from ecqa.models.training import set_dropout
+from ecqa.retrieval.bm25 import BM25
 from ecqa.retrieval.dense import search
 from ecqa.retrieval.encoder import encode, encode_all, new_ranker
 from ecqa.retrieval.queries import queries_of
 from ecqa.retrieval.training import train_ranker
-from ecqa.scoring.catalogue import DEFAULT_TAU
-from ecqa.scoring.matched import Matched
-from ecqa.scoring.rouge import Rouge
-from ecqa.scoring.rows import Row, System, cleaned
-from ecqa.scoring.similarity import Exact, Similarity
+from ecqa.scoring.metrics import Metric, Settings, load_metric
+from ecqa.scoring.rows import Row, System, cleaned, questions_of
 from ecqa.scoring.statistics import estimate
-from ecqa.scoring.sts import Sts
 
 # Training on all of train in fp32 would take hours.
 _TRAIN_QUESTIONS, _DECODED_QUESTIONS = 250, 400
+# A threshold makes `sts` the noisier.
+_SCORED_QUESTIONS = {"sts": 400, "accept": 100}
 _TOLERANCE = 0.2
 Predictions = Sequence[Sequence[str]]
 
 
 def main(setting: Setting) -> Figures:
-    fast, exact = find_device("auto"), find_device("fp32")
-    if fast == exact:
-        raise InputError("this machine has no bf16, and so always runs in fp32")
-    val, params = setting.tuples("val"), setting.params
-    few = in_split(val, "val", _DECODED_QUESTIONS)
+    figures = {}
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["ECQA_CACHE"] = scratch
-        checkpoint = Checkpoint(Path(scratch), "", float("inf"))
-        retrieved = [_retrieve(setting, val, device, checkpoint) for device in (fast, exact)]
-        generated = [_generate(setting, few, device, checkpoint) for device in (fast, exact)]
-        sts = [Sts(params.score.sts_model, precision) for precision in ("auto", "fp32")]
-        figures = {
-            "ranker, exact": _compared(val, *(_scores(val, p, Exact(), 1) for p in retrieved)),
-            "generator, rouge": _compared(
-                few, *(_scores(few, p, Rouge(), DEFAULT_TAU["rouge"]) for p in generated)
-            ),
-            "scorer, sts": _compared(
-                few, *(_scores(few, generated[0], s, DEFAULT_TAU["sts"]) for s in sts)
-            ),
-        }
+        if "systems" in setting.parts:
+            figures |= _systems(setting, Checkpoint(Path(scratch), "", float("inf")))
+        if "metrics" in setting.parts:
+            figures |= _metrics(setting)
     return {**figures, "agree": all(abs(f["difference"]) <= _TOLERANCE for f in figures.values())}
+
+
+def _systems(setting: Setting, checkpoint: Checkpoint) -> dict[str, dict[str, float]]:
+    devices = find_device("auto"), find_device("fp32")
+    if devices[0] == devices[1]:
+        raise InputError("this machine has no bf16, so give --only metrics")
+    few = in_split(val := setting.tuples("val"), "val", _DECODED_QUESTIONS)
+    retrieved = [_retrieve(setting, val, device, checkpoint) for device in devices]
+    generated = [_generate(setting, few, device, checkpoint) for device in devices]
+    exact, rouge = (load_metric(name, Settings()) for name in ("exact", "rouge"))
+    return {
+        "ranker, exact": _compared(val, *(_scores(val, own, exact) for own in retrieved)),
+        "generator, rouge": _compared(few, *(_scores(few, own, rouge) for own in generated)),
+    }
+
+
+def _metrics(setting: Setting) -> dict[str, dict[str, float]]:
+    """Of BM25's best train property for each tuple."""
+    corpus = silver_corpus(setting.questions, [], "corrected", "val")["text"].to_list()
+    ranker, model, figures = BM25(corpus), setting.params.score.sts_model, {}
+    for name, questions in _SCORED_QUESTIONS.items():
+        val = in_split(setting.tuples("val"), "val", setting.sized(questions))
+        best = [[corpus[row]] for [row] in ranker.rank(queries_of(val), 1).rows]
+        both = Settings({}, model, "auto"), Settings({}, model, "fp32")
+        figures[name] = _compared(val, *(_scores(val, best, load_metric(name, s)) for s in both))
+    return figures
 
 
 def _retrieve(
@@ -98,25 +110,24 @@ def _generate(
     return properties_table(written)["properties"].to_list()
 
 
-def _scores(
-    val: pl.DataFrame, predictions: Predictions, similarity: Similarity, tau: float
-) -> list[float]:
+def _scores(val: pl.DataFrame, predictions: Predictions, metric: Metric) -> list[float]:
+    questions, columns = questions_of(val), val.select("id", "choice", "correct", "references")
     rows = [
-        Row(None, None, None, (cleaned(texts, False),), cleaned(gold, False))
-        for texts, gold in zip(predictions, val["references"].to_list(), strict=True)
+        Row(id_, choice, correct, (cleaned(texts, False),), cleaned(gold, False), questions[id_])
+        for texts, (id_, choice, correct, gold) in zip(predictions, columns.rows(), strict=True)
     ]
-    return [row.value for row in Matched(similarity, tau).score(System("", False, rows, "given"))]
+    return [row.value for row in metric.score(System("", False, rows, "given")) if row]
 
 
 def _compared(val: pl.DataFrame, fast: list[float], exact: list[float]) -> dict[str, float]:
     gap = estimate(zip(val["id"], np.subtract(fast, exact).tolist(), strict=True))
     assert gap is not None
     means = {
-        "bf16": round(100 * float(np.mean(fast)), 2),
+        "fast": round(100 * float(np.mean(fast)), 2),
         "fp32": round(100 * float(np.mean(exact)), 2),
     }
     return {**means, "difference": gap.value, "low": gap.low, "high": gap.high}
 
 
 if __name__ == "__main__":
-    run(main)
+    run(main, ("systems", "metrics"))

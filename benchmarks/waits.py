@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from itertools import chain
 from multiprocessing import get_context
 from pathlib import Path
 
@@ -32,11 +33,9 @@ _QUESTIONS = [
     ("What pulls a dropped ball to the ground?", ["gravity", "friction", "heat", "wind", "light"]),
     ("Where would you keep a spare blanket?", ["closet", "oven", "bed", "garden", "hotel"]),
 ]
-_PARTS = "explain", "score", "dvc"
 
 
 def main(setting: Setting) -> Figures:
-    parts = os.environ.get("ECQA_WAITS", " ".join(_PARTS)).split()
     with tempfile.TemporaryDirectory() as scratch:
         cache = Path(scratch, "cache")
         cache.mkdir()
@@ -45,9 +44,8 @@ def main(setting: Setting) -> Figures:
             (cache / kept).symlink_to(cache_folder() / kept)
         os.environ["ECQA_CACHE"] = str(cache)
         os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        waits = {"explain": _explaining, "score": _scoring, "dvc": _reproducing}
         found = {}
-        for name, figure in (own for part in parts for own in waits[part](setting, Path(scratch))):
+        for name, figure in chain(*(_PARTS[p](setting, Path(scratch)) for p in setting.parts)):
             found[name] = round(figure, 1)
             print(name, found[name])
     # Each command fails the benchmark by itself.
@@ -59,25 +57,29 @@ def _command(*words: object, folder: Path = Path()) -> float:
     return timed(lambda: subprocess.check_output(command, cwd=folder))[0]
 
 
-def _explaining(setting: Setting, scratch: Path) -> Waits:
-    def asking(question: str, choices: Sequence[str]) -> list[str]:
-        options = (word for choice in choices for word in ("-c", choice))
-        return ["ecqa", "explain", question, *options, "--answer", choices[0]]
+def _asking(question: str, choices: Sequence[str]) -> list[str]:
+    options = (word for choice in choices for word in ("-c", choice))
+    return ["ecqa", "explain", question, *options, "--answer", choices[0]]
 
-    _command(*asking(*_QUESTIONS[0]))
-    yield "explain, the first question", _command(*asking(*_QUESTIONS[1]))
-    yield "explain, the same again", _command(*asking(*_QUESTIONS[1]))
+
+def _explaining(setting: Setting, scratch: Path) -> Waits:
+    _command(*_asking(*_QUESTIONS[0]))
+    yield "explain, the first question", _command(*_asking(*_QUESTIONS[1]))
+    yield "explain, the same again", _command(*_asking(*_QUESTIONS[1]))
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         yield "Explainer, a further question", pool.submit(_further_question).result()
-    val = in_split(setting.questions, "val", 24).select("question", "choices", "answer")
+    val = in_split(setting.questions, "val", 12).select("question", "choices", "answer")
     val.write_ndjson(file := scratch / "questions.jsonl")
     yield (
-        "explain, 24 questions",
+        "explain, 12 questions",
         _command("ecqa", "explain", "--file", file, "--answer-is", "label"),
     )
     yield "explain, peak GiB", resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
+
+
+def _trained(*_: object) -> Waits:
     for system in _TRAINED:
-        yield f"explain, {system}", _command(*asking(*_QUESTIONS[2]), "--system", system)
+        yield f"explain, {system}", _command(*_asking(*_QUESTIONS[2]), "--system", system)
 
 
 def _further_question() -> float:
@@ -118,5 +120,7 @@ def _reproducing(_: Setting, scratch: Path) -> Waits:
         yield "the same, with other work on every core", dvc(training)
 
 
+_PARTS = {"explain": _explaining, "trained": _trained, "score": _scoring, "dvc": _reproducing}
+
 if __name__ == "__main__":
-    run(main)
+    run(main, list(_PARTS))

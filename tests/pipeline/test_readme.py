@@ -13,7 +13,7 @@ ROW = r"metrics/sample/\w+-\w+-topk\.json +(exact|rouge|novel)( +-?[\d.]+){3}"
 PRINTED = {
     "make repro": r"dvc repro",
     "make test": r"pytest",
-    "ecqa score": r"xgp: 20 rows.*rouge +\d+\.\d \(\d.*rouge\|variant:L",
+    "ecqa score": r"xgp: 20 rows.*accept +\d+\.\d \(\d.*rouge +\d+\.\d \(\d.*rouge\|variant:L",
     "ecqa explain": r"(\n[A-D]\. \w+ \(wrong\)(\n   - \w[^\n]*)+){4}\nE\. air \(right\)\n   - \w"
     r".*By xgp-prompted and xgf-prompted",
     "dvc exp save": r"saved as: baseline",
