@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,36 @@ def test_our_generators_beat_the_authors_and_the_echo(name):
     for theirs in (*authors.values(), echo["sts"], echo["novel"]):
         assert theirs["paired"]["difference"] < 0
         assert theirs["paired"]["p_value"] < 0.05
+
+
+@pytest.mark.parametrize("name", ["xgp-prompted", "xgf-prompted"])
+def test_on_accept_the_prompted_systems_beat_the_linked_ones_and_the_authors(name):
+    _, *others = (system["scores"]["accept"] for system in scores("versus", name)["systems"])
+    assert len(others) >= 3
+    assert all(s["paired"]["difference"] < 0 and s["paired"]["p_holm"] < 0.01 for s in others)
+
+
+def test_accept_puts_controls_below_the_authors_and_false_ones_under_a_third_of_the_gold():
+    systems = scores("accept", "controls")["systems"]
+    accept = {system["name"]: system["scores"]["accept"]["value"] for system in systems}
+    for name in filter(lambda name: name.startswith("control-"), accept):
+        paragraphs = name.endswith("-free-flow")
+        assert accept[name] < accept["xgf-i" if paragraphs else "xgp"]
+        if re.search("flipped|denial|wrong-answer", name):
+            assert accept[name] < accept["gold-free-flow" if paragraphs else "gold"] / 3
+    swapped = accept["control-swapped, on those rows"]
+    assert swapped < accept["gold, where it names its choice"] / 3
+
+
+def test_every_link_in_the_manual_leads_somewhere():
+    for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")):
+        for file, anchor in re.findall(r"]\((?!http|…)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / file if file else page
+            assert target.exists(), (page, file)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                slugs = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+                assert anchor in slugs, (page, anchor)
 
 
 @pytest.mark.parametrize(
