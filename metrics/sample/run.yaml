@@ -1,4 +1,4 @@
-commit: e17ae7f0f88706970190f1e23eea8d17905b1338
+commit: 0e0ee5f3c9ff15e824f0894dfb62a7f90f4a8cfc
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
@@ -111,6 +111,13 @@ params:
     min_support:
       right: 0.1
       wrong: 0.4
+  prompted:
+    model: HuggingFaceTB/SmolLM2-135M-Instruct@12fd25f77366fa6b3b4b768ec3050bf629380bac
+    server:
+    concurrency: 8
+    prompt:
+    examples:
+    max_tokens: 64
   answerer:
     model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
     epochs: 2
@@ -118,13 +125,15 @@ params:
     learning_rate: 0.0001
     warmup_steps: 2
   controls:
-    questions:
+    questions: 3
   score:
     metrics:
+    - accept
     - sts
     - cider
     - rouge
     - novel
+    precision: auto
     sts_model: cross-encoder/stsb-distilroberta-base@6b71347df6e2b34246b53e06d6bce70ef67de368
     tau:
       sts: 0.6
@@ -132,3 +141,6 @@ params:
       cider: 0.3
       meteor: 0.3
       rouge: 0.3
+  agreement:
+    source: data/sample/ratings.jsonl
+    stand_in: model-written explanations and ratings in place of people's
