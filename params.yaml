@@ -101,7 +101,7 @@ sample:
     server: null
     concurrency: 8
     prompt: null
-    examples: null
+    examples: 4
     max_tokens: 64
   answerer:
     model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41

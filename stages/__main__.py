@@ -1,5 +1,6 @@
 """Run a stage, in the warm interpreter where there can be one."""
 
+import os
 import sys
 
 from stages.warm import delegate
@@ -10,3 +11,5 @@ if (status := delegate(sys.argv[1:])) is not None:
 from stages.run import run
 
 run(sys.argv[1:])
+# Everything is written by now, and unloading torch would take over a second.
+os._exit(0)

@@ -14,19 +14,17 @@ from ecqa.data.writing import write_whole
 from ecqa.errors import InputError
 from ecqa.progress import notify
 from ecqa.scoring.agreement import agreement
-from ecqa.scoring.metrics import Settings, load_metric
 from ecqa.scoring.ratings import COLUMNS, Rated
 from ecqa.scoring.studies import against_gold, in_test_part, read_studies
 from stages.blaming import blaming
+from stages.metrics import metrics_for
 from stages.publish_scores import as_yaml
 from stages.records import write_record
 from stages.stage import Stage
 
 
 def main(stage: Stage) -> None:
-    score, wanted = stage.params.score, stage.params.agreement
-    settings = Settings(score.tau, score.sts_model, score.precision)
-    metrics = {name: load_metric(name, settings) for name in score.metrics}
+    wanted, metrics = stage.params.agreement, metrics_for(stage)
     questions = QUESTIONS.read(stage.folder / "questions.parquet")
     with blaming(stage, "agreement.source"):
         sets = _sets(wanted.source, questions, stage.params.data.protocol)

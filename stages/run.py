@@ -6,7 +6,6 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
-from typing import NoReturn
 
 from ecqa.errors import InputError
 from stages.code import check_unchanged
@@ -14,7 +13,7 @@ from stages.plan import find_planned
 from stages.stage import Stage
 
 
-def run(arguments: Sequence[str]) -> NoReturn:
+def run(arguments: Sequence[str]) -> None:
     if len(arguments) < 2:
         sys.exit("usage: python -m stages STAGE PROFILE ...")
     try:
@@ -29,10 +28,8 @@ def run(arguments: Sequence[str]) -> NoReturn:
             raise
         where = getattr(error, "filename", None) or Path("data", arguments[1])
         sys.exit(f"error: {where}: the disk is full. Free some space, and run again")
-    # Everything is written by now, and unloading torch would take over a second.
     sys.stdout.flush()
     sys.stderr.flush()
-    os._exit(0)
 
 
 def _call(arguments: Sequence[str]) -> None:

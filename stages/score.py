@@ -1,6 +1,5 @@
 """Score the predictions among the stage's deps."""
 
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +9,13 @@ from ecqa.data.splits import in_split, some_questions
 from ecqa.data.tables import FREE_FLOW, TUPLES
 from ecqa.report.metrics_file import metrics_of
 from ecqa.report.record import report_record
-from ecqa.scoring.catalogue import CATALOGUE
 from ecqa.scoring.metrics import Metric, Settings, load_metric
 from ecqa.scoring.results import evaluate
 from ecqa.scoring.stored import stored_system
+from stages.metrics import metrics_for
 from stages.paragraphs import usable
 from stages.publishing import publish, stand_in
 from stages.stage import Stage
-
-# Imported here, they stay in the warm interpreter for the next system.
-for entry in CATALOGUE.values():
-    import_module(entry.module)
 
 
 def main(stage: Stage, name: str) -> None:
@@ -47,16 +42,11 @@ def main(stage: Stage, name: str) -> None:
 
 
 def _metrics(stage: Stage, name: str) -> dict[str, Metric]:
-    score = stage.params.score
-    if name.startswith("gold-"):
-        # The gold corpus holds the references themselves, so no similarity is needed.
-        names, settings = ["exact", *(m for m in score.metrics if m == "novel")], Settings()
-    else:
-        names, settings = (
-            score.metrics,
-            Settings(score.tau, score.sts_model, score.precision),
-        )
-    return {metric: load_metric(metric, settings) for metric in names}
+    if not name.startswith("gold-"):
+        return metrics_for(stage)
+    # The gold corpus holds the references themselves, so no similarity is needed.
+    names = "exact", *(metric for metric in stage.params.score.metrics if metric == "novel")
+    return {metric: load_metric(metric, Settings()) for metric in names}
 
 
 def _predictions(stage: Stage) -> list[Path]:

@@ -4,21 +4,18 @@ Importing torch and transformers takes longer than most stages' own work. The fi
 that interpreter behind, in DVC's process group and with its terminal, and it ends when DVC does.
 """
 
-import gc
 import hashlib
 import os
 import signal
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
-from importlib import import_module
-from multiprocessing import get_context
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from socket import AF_UNIX, socket
 from typing import NoReturn
 
-from stages.plan import find_planned, plan_path
+from stages.forks import Forks
+from stages.plan import plan_path
 
 _IDLE_SECONDS = 60
 
@@ -80,35 +77,14 @@ def _dvc_process() -> int:
 
 
 def _serve(listener: socket, address: Path, dvc_ended: int) -> NoReturn:
+    forks = Forks()
     try:
         while wait([listener, dvc_ended], _IDLE_SECONDS) == [listener]:
             with Connection(listener.accept()[0].detach()) as connection:
-                _run_stage(connection)
+                arguments = connection.recv()
+                connection.send("started")
+                connection.send(forks.run(arguments, connection))
     finally:
+        forks.end()
         address.unlink(missing_ok=True)
         os._exit(0)
-
-
-def _run_stage(connection: Connection) -> None:
-    from stages.code import check_unchanged
-    from stages.run import run
-
-    arguments = connection.recv()
-    connection.send("started")
-    gc.disable()
-    # The stage meets the same error, and reports it.
-    with suppress(Exception):
-        # This leaves the modules parsed, for this stage's own check and the next one's.
-        check_unchanged(planned := find_planned(arguments))
-        for module in planned.modules:
-            import_module(module)
-    gc.freeze()
-    gc.enable()
-    stage = get_context("fork").Process(target=run, args=[arguments])
-    stage.start()
-    with suppress(KeyboardInterrupt):
-        # The connection has something to read only once its other end is killed.
-        if connection in wait([connection, stage.sentinel]):
-            stage.terminate()
-    stage.join()
-    connection.send(stage.exitcode)

@@ -1,0 +1,20 @@
+"""A profile's metrics, loaded once for all the stages that share a process."""
+
+from functools import cache
+
+from ecqa.models.settings import Precision
+from ecqa.scoring.metrics import Metric, Settings, load_metric
+from stages.stage import Stage
+
+
+def metrics_for(stage: Stage) -> dict[str, Metric]:
+    score = stage.params.score
+    given = tuple(score.tau.items()), score.sts_model, score.precision
+    return {name: _loaded(name, *given) for name in score.metrics}
+
+
+@cache
+def _loaded(
+    name: str, tau: tuple[tuple[str, float], ...], sts_model: str, precision: Precision
+) -> Metric:
+    return load_metric(name, Settings(dict(tau), sts_model, precision))
