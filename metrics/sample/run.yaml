@@ -1,4 +1,4 @@
-commit: 0e0ee5f3c9ff15e824f0894dfb62a7f90f4a8cfc
+commit: 9a44b80acaef57ffa970bb08287eb205d3d41e69
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
@@ -116,7 +116,7 @@ params:
     server:
     concurrency: 8
     prompt:
-    examples:
+    examples: 4
     max_tokens: 64
   answerer:
     model: sentence-transformers/all-MiniLM-L6-v2@1110a243fdf4706b3f48f1d95db1a4f5529b4d41
