@@ -1,18 +1,11 @@
 """Where models run, and in which precision."""
 
-import ctypes
 import os
-import platform
-import threading
-import time
 from dataclasses import dataclass
-from functools import cache
 
 import torch
 
 from ecqa.models.settings import Precision
-
-_TRIM_SECONDS = 20
 
 
 @dataclass(frozen=True)
@@ -39,7 +32,6 @@ def find_device(precision: Precision = "auto") -> Device:
     if torch.cuda.is_available():
         place, has_bf16 = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        _keep_freed_memory()
         # oneDNN keeps a kernel and its buffers for each shape, and few shapes come back.
         for cache_size in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
             os.environ.setdefault(cache_size, "64")
@@ -52,22 +44,3 @@ def has_instructions(*names: str) -> bool:
     """Any of these sets, unless oneDNN's own switch keeps it from using them."""
     capped = os.environ.get("ONEDNN_MAX_CPU_ISA", "").upper() == "AVX2"
     return any(torch.cpu.get_capabilities().get(n) for n in names if n == "avx2" or not capped)
-
-
-@cache
-def _keep_freed_memory() -> None:
-    """glibc returns large blocks to the kernel, so that every step faults its tensors in anew."""
-    if platform.libc_ver()[0] != "glibc":
-        return
-    trim_threshold, mmap_max = -1, -4
-    libc = ctypes.CDLL(None)
-    libc.mallopt(trim_threshold, 2**31 - 1)
-    libc.mallopt(mmap_max, 0)
-
-    def return_holes() -> None:
-        # Batches of many shapes fragment the heap, which left alone grows by gigabytes.
-        while True:
-            time.sleep(_TRIM_SECONDS)
-            libc.malloc_trim(0)
-
-    threading.Thread(target=return_holes, daemon=True).start()
