@@ -1,4 +1,4 @@
-commit: 9a44b80acaef57ffa970bb08287eb205d3d41e69
+commit: 51417af1319aad6c35dc5d3f2331ada8366e3a0f
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
