@@ -1,4 +1,4 @@
-"""What writing keys and values in place saves, on the `cpu` profile's work where it matters most."""
+"""What writing keys and values in place saves, in the decoding where it matters most."""
 
 import time
 from collections.abc import Sequence
