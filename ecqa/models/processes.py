@@ -1,6 +1,6 @@
 """Share work among the processes of `accelerate launch`. Alone, a process has all of it."""
 
-import sys
+import os
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -30,7 +30,8 @@ def disband() -> None:
         distributed.barrier()
         distributed.destroy_process_group()
         if not first:
-            sys.exit()
+            # If Python shuts down while gloo's threads still hold tensors, the process aborts.
+            os._exit(0)
 
 
 def count() -> int:
