@@ -39,7 +39,7 @@ Predictions = Sequence[Sequence[str]]
 
 
 def main(setting: Setting) -> Figures:
-    figures = {}
+    figures: dict[str, dict[str, float]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["ECQA_CACHE"] = scratch
         if "systems" in setting.parts:

@@ -77,7 +77,7 @@ def _explaining(setting: Setting, scratch: Path) -> Waits:
     yield "explain, peak GiB", resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 2**20
 
 
-def _trained(*_: object) -> Waits:
+def _trained(setting: Setting, scratch: Path) -> Waits:
     for system in _TRAINED:
         yield f"explain, {system}", _command(*_asking(*_QUESTIONS[2]), "--system", system)
 
@@ -101,7 +101,7 @@ def _scoring(setting: Setting, scratch: Path) -> Waits:
     yield "Scorer, 20 rows, cached", timed(lambda: scorer(few))[0]
 
 
-def _reproducing(_: Setting, scratch: Path) -> Waits:
+def _reproducing(setting: Setting, scratch: Path) -> Waits:
     others = shutil.ignore_patterns(".venv", "peers", "paper")
     project = shutil.copytree(Path(), scratch / "project", ignore=others)
 
