@@ -61,7 +61,6 @@ def main(setting: Setting) -> Figures:
         return work
 
     def peer(batch_size: int, tuned: bool = True) -> tuple[float, Any]:
-        model = AutoModelForCausalLM.from_pretrained(scratch.name)
         options: dict[str, Any] = {}
         if tuned:
             model = load_generator(_MODEL, device, training=True).model
@@ -72,6 +71,8 @@ def main(setting: Setting) -> Figures:
                 "bf16": device.dtype == torch.bfloat16,
                 "train_sampling_strategy": "group_by_length",
             }
+        else:
+            model = AutoModelForCausalLM.from_pretrained(scratch.name)
         arguments = TrainingArguments(
             scratch.name,
             num_train_epochs=1,

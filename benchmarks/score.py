@@ -62,7 +62,7 @@ def main(setting: Setting) -> Figures:
         name: float(np.abs(np.array(own) - encoders[DEFAULTS][1]).mean())
         for name, own in {"ours": sts, **{n: s for n, (_, s) in encoders.items()}}.items()
     }
-    jar_gap = max(np.abs(meteor - their_meteor).max(), abs(spice.mean() - their_spice))
+    meteor_gap, spice_gap = np.abs(meteor - their_meteor).max(), abs(spice.mean() - their_spice)
     return {
         **Race(seconds, totals, None, None).figures(len(pairs), "pairs"),
         "pairs": len(pairs),
@@ -73,8 +73,8 @@ def main(setting: Setting) -> Figures:
             **{name: round(own, 1) for name, (own, _) in encoders.items()},
         },
         "sts_mean_gaps": {name: round(gap, 4) for name, gap in gaps.items()},
-        "jar_gap": float(jar_gap),
-        "agree": bool(gaps["ours"] < 0.015 and jar_gap < 0.002),
+        "jar_gap": float(max(meteor_gap, spice_gap)),
+        "agree": bool(gaps["ours"] < 0.015 and meteor_gap < 1e-6 and spice_gap < 0.002),
     }
 
 

@@ -1,7 +1,7 @@
 """Fill the result tables in the README and docs/ from metrics/: `python -m ecqa.report.docs`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +50,7 @@ def _tables(folder: Path) -> dict[str, str]:
         "free-flow": systems_table(free_flow, paper=PAPER, intervals=True),
         "versus": _versus(_only(versus, "xgp-linked", "xgf-linked", "silver-joint"), cpu),
         "versus-prompted": _versus(prompted, cpu),
-        "headline": _headline(prompted),
+        "headline": _headline(prompted, cpu),
         "seeds": systems_table(seeds, intervals=True),
         "answers": _answers(_only(cpu, *ANSWERERS)),
         "details": _details(main),
@@ -62,35 +62,32 @@ def _tables(folder: Path) -> dict[str, str]:
 
 
 def _versus(runs: Systems, cpu: Systems) -> str:
-    rows = []
-    for name, run in runs.items():
-        ours, *others = run["systems"]
-        labels = [f"**{label(name, cpu.get(name, {}))}**", *_names_after_ours(run)]
-        for text, system in zip(labels, (ours, *others), strict=True):
-            rows.append([text, f"{system['rows']:,}", *map(_tested, system["scores"].values())])
-    header = ["system", "rows", *ours["scores"]]
+    systems = list(_labelled(runs, cpu))
+    rows = [
+        [text, f"{system['rows']:,}", *map(_tested, system["scores"].values())]
+        for text, system in systems
+    ]
+    header = ["system", "rows", *systems[0][1]["scores"]]
     return table(header, rows) + stand_in_notes({n: cpu[n] for n in runs if n in cpu})
 
 
-def _headline(runs: Systems) -> str:
+def _headline(runs: Systems, cpu: Systems) -> str:
     metrics, rows = ("accept", "sts", "spice", "novel"), []
-    for name, run in runs.items():
-        for text, system in zip(
-            [f"**`{name}`**", *_names_after_ours(run)], run["systems"], strict=True
-        ):
-            scores = (system["scores"][metric] for metric in metrics)
-            rows.append([text, *(with_margin(s["value"], s["low"], s["high"]) for s in scores)])
+    for text, system in _labelled(runs, cpu):
+        scores = (system["scores"][metric] for metric in metrics)
+        rows.append([text, *(with_margin(s["value"], s["low"], s["high"]) for s in scores)])
     return table(["system", *metrics], rows)
 
 
-def _names_after_ours(run: Mapping[str, Any]) -> list[str]:
-    names = (system["name"] for system in run["systems"][1:])
-    return [
-        f"`{name}`"
-        if re.search("linked|control", name)
-        else f"the authors' `{AUTHORS_NAMES.get(name, name)}`"
-        for name in names
-    ]
+def _labelled(runs: Systems, cpu: Systems) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    """Each run's systems, of which the first is the one that it tests."""
+    for name, run in runs.items():
+        ours, *others = run["systems"]
+        yield f"**{label(name, cpu.get(name, {}))}**", ours
+        for other in others:
+            own = other["name"]
+            theirs = f"the authors' `{AUTHORS_NAMES.get(own, own)}`"
+            yield f"`{own}`" if re.search("linked|control", own) else theirs, other
 
 
 def _tested(score: Mapping[str, Any]) -> str:
