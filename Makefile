@@ -23,7 +23,8 @@ peers: install
 	.venv/bin/uv venv --quiet --clear --python .venv/bin/python $(PEERS)/venv
 	.venv/bin/uv pip install --python $(PEERS)/venv/bin/python \
 		'sentence-transformers[onnx]' optimum-intel nncf openvino-genai 'torch==2.9.*'
-	$(PEERS)/venv/bin/optimum-cli export openvino --model ibm-granite/granite-3.3-2b-instruct \
+	$(PEERS)/venv/bin/optimum-cli export openvino \
+		--model "$$(.venv/bin/python -c 'from ecqa.prompting.settings import DEFAULT; print(DEFAULT.model.partition("@")[0])')" \
 		--task text-generation-with-past --weight-format int8 $(PEERS)/openvino
 
 BENCHMARKS ?= bm25 bm25s ranker finetune decode score prompted

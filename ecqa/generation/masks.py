@@ -11,15 +11,19 @@ _OTHER_REACH = re.compile(r"window_size|attention_window|attention_chunk|local_a
 
 
 def masks_for(
-    config: PreTrainedConfig, may_attend: torch.Tensor, positions: torch.Tensor, dtype: torch.dtype
+    config: PreTrainedConfig,
+    may_attend: torch.Tensor,
+    attending: torch.Tensor,
+    attended: torch.Tensor,
+    dtype: torch.dtype,
 ) -> torch.Tensor | dict[str, torch.Tensor]:
-    """One mask, or one for each type of layer. The last of `positions` are those that attend."""
+    """One mask, or one for each type of layer, given the positions of its rows and its columns."""
     masks = {}
     for layer_type in _layer_types(config):
         visible = may_attend
         if layer_type == _SLIDING:
-            attending = positions[:, None, -may_attend.shape[2] :, None]
-            visible = visible & (attending - positions[:, None, None, :] < config.sliding_window)
+            distances = attending[:, None, :, None] - attended[:, None, None, :]
+            visible = visible & (distances < config.sliding_window)
         masks[layer_type] = torch.where(visible, 0.0, -torch.inf).to(dtype)
     return masks if len(masks) > 1 else masks.popitem()[1]
 

@@ -100,10 +100,11 @@ class Generator:
 
         `positions` are those of the cache's tokens, and then of these.
         """
-        masks = masks_for(self.model.config, may_attend, positions, self.device.dtype)
+        own = positions[:, -tokens.shape[1] :]
+        masks = masks_for(self.model.config, may_attend, own, positions, self.device.dtype)
         hidden: torch.Tensor = self.model.base_model(
             input_ids=tokens,
-            position_ids=positions[:, -tokens.shape[1] :],
+            position_ids=own,
             attention_mask=masks,
             cache=cache,
             use_cache=cache is not None,

@@ -49,10 +49,9 @@ class Memory:
             torch.tensor(own[new])[:, None] for own in (self.owners, self.positions)
         )
         visible = ((owners == EVERYONE) | (owners == asking)) & (positions <= asked_at)
-        # The positions of those that attend come last.
-        columns = torch.cat([positions, asked_at[:, 0]])[None].to(place)
-        padded = functional.pad(visible, (0, len(asking)))[None, None].to(place)
-        self._masks = masks_for(config, padded, columns, dtype)
+        given = visible[None, None], asked_at.T, positions[None]
+        may_attend, attending, attended = (own.to(place) for own in given)
+        self._masks = masks_for(config, may_attend, attending, attended, dtype)
 
     def attend(
         self, module: Any, queries: torch.Tensor, new: torch.Tensor, cap: float | None
@@ -68,7 +67,7 @@ class Memory:
             scores = scores.div_(cap).tanh_().mul_(cap)
         masks = self._masks
         mask = masks[module.config.layer_types[layer]] if isinstance(masks, dict) else masks
-        scores.view(heads, count, -1).add_(mask[0, :, :, :-count])
+        scores.view(heads, count, -1).add_(mask[0])
         weights = scores.softmax(-1).split([own.shape[2] for own in states], -1)
         mixed = weights[0] @ states[0][1]
         if self.earlier:

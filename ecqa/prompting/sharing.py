@@ -1,7 +1,7 @@
 """Greedy decoding that reads the examples once, and a question once for all its choices."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import Any
 
 import torch
@@ -14,8 +14,10 @@ Tokens = list[int]
 # Whether a reply has ended, given its question's number, its own number, and its tokens so far.
 Ended = Callable[[int, int, Tokens], bool]
 
-# Each step reads all the weights, and with VNNI it takes sixty rows to outweigh that.
-_QUESTIONS_AT_ONCE = {"cpu": 12, "cuda": 64}
+# Each step reads all the weights, and with VNNI it takes a hundred rows to outweigh that.
+_QUESTIONS_AT_ONCE = {"cpu": 20, "cuda": 64}
+# A step's new questions stop at this many tokens, as larger tensors leave the processor's cache.
+_TOKENS_A_STEP = {"cpu": 256, "cuda": 8192}
 # A longer text is read in parts, as attention's memory grows with the square.
 _TOKENS_AT_ONCE = 256
 # Rounding to 8 or 16 bits alone moves logits by a few percent.
@@ -64,7 +66,11 @@ def continue_sharing(
     """Each question's number and replies. One that is finished makes room for the next."""
     waiting = (_Question(n, rows, model, examples) for n, rows in enumerate(questions))
     active: list[_Question] = []
-    while active := [*active, *islice(waiting, _room(model, active))]:
+    while True:
+        while _has_room(model.device, active) and (new := next(waiting, None)):
+            active.append(new)
+        if not active:
+            return
         wanted, offset = [], 0
         for question in active:
             wanted += [offset + place for place in question.last_unread.values()]
@@ -76,8 +82,9 @@ def continue_sharing(
         active = [question for question in active if question.last_unread]
 
 
-def _room(model: Any, active: Sequence["_Question"]) -> int:
-    return _QUESTIONS_AT_ONCE[model.device.type] - len(active)
+def _has_room(place: torch.device, active: Sequence["_Question"]) -> bool:
+    unread = sum(len(question.memory.unread) for question in active)
+    return len(active) < _QUESTIONS_AT_ONCE[place.type] and unread < _TOKENS_A_STEP[place.type]
 
 
 def _add_shared(model: Any, memory: Memory, tokens: Tokens, start: int) -> None:
