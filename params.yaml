@@ -194,7 +194,7 @@ cpu:
       top_k: 5
       top_p: 0.9
       temperature: 1.0
-      batch_size: 256
+      batch_size: 128
     max_property_tokens: 150
     max_free_flow_tokens: 250
   linker:
@@ -212,7 +212,7 @@ cpu:
     learning_rate: 0.0003
     warmup_steps: 10
   links:
-    batch_size: 384
+    batch_size: 128
     max_tokens: 48
   definitions:
     min_support:
@@ -334,7 +334,7 @@ paper:
     learning_rate: 0.0003
     warmup_steps: 10
   links:
-    batch_size: 384
+    batch_size: 128
     max_tokens: 48
   definitions:
     min_support:

@@ -1,6 +1,7 @@
 """Greedy decoding of XGP's prompts, against transformers' `generate`.
 
-The tuned peers have the processor's best floats, and batches grouped by length.
+The tuned peers have the processor's best floats, and batches grouped by length. `generate` has no
+int8 of its own, and GPT-2's layers are not the `Linear` that torch's quantizer replaces.
 """
 
 import tempfile
@@ -10,7 +11,6 @@ from functools import partial
 import torch
 from transformers import AutoModelForCausalLM
 
-from benchmarks.arithmetic import share_of_peak
 from benchmarks.harness import Figures, Setting, run
 from benchmarks.racing import DEFAULTS, race, timed
 from ecqa.generation.decoding import decode_tokens
@@ -18,6 +18,7 @@ from ecqa.generation.examples import Marker
 from ecqa.generation.generator import load_generator
 from ecqa.generation.settings import greedy
 from ecqa.generation.templates import property_examples
+from ecqa.generation.writer import Writer
 from ecqa.models.device import find_device
 
 # An untuned model seldom stops, so it writes about as many tokens as a tuple's properties have.
@@ -66,27 +67,24 @@ def main(setting: Setting) -> Figures:
             return timed(work)
 
         jobs, sampling = [(0, e) for e in examples], greedy(params.decoding.sampling.batch_size)
-        ours = partial(decode_tokens, generator, jobs, sampling, _NEW_TOKENS)
+        writer = Writer(generator, setting.precision)
+        ours = partial(decode_tokens, writer, jobs, sampling, _NEW_TOKENS)
         peers = {f"batches of {size}": partial(peer, size) for size in _PEER_BATCHES}
         with torch.no_grad():
             result = race(lambda: timed(ours), {DEFAULTS: partial(peer, 32, False), **peers}, 2)
-            # In bf16 the peer's logits, which lie near -100, step by 0.5.
-            _, exact = peer(32, False) if device.dtype == torch.bfloat16 else (0, result.peer)
-        share = share_of_peak(lambda: ours, device)
 
     # After one near-tie goes the other way, two rows have nothing more to compare.
     same = differing = 0
-    for our_row, peer_row in zip(result.ours, exact, strict=True):
+    for our_row, peer_row in zip(result.ours, result.peers[DEFAULTS], strict=True):
         matches = [a == b for a, b in zip([*our_row, end], [*peer_row, end], strict=False)]
         same += [*matches, False].index(False)
         differing += our_row != peer_row
     same_choices = same / (same + differing)
     return {
         **result.figures(len(prompts), "prompts"),
-        **share,
         "same_rows": round(1 - differing / len(prompts), 3),
         "same_choices": round(same_choices, 3),
-        "agree": same_choices >= (0.999 if device.dtype == torch.float32 else 0.95),
+        "agree": same_choices >= (0.999 if setting.precision == "fp32" else 0.95),
     }
 
 

@@ -16,6 +16,7 @@ import polars as pl
 from ecqa.data.matching import match_tuples
 from ecqa.data.questions import read_questions
 from ecqa.errors import InputError
+from ecqa.locations import cache_folder
 from ecqa.models.settings import Schedule
 from stages.params import Profile, load_profile
 
@@ -52,6 +53,15 @@ class Setting:
         """One epoch, at a profile's batch size and learning rate."""
         rates = like.model_dump(include={"batch_size", "learning_rate"})
         return Schedule(epochs=1, warmup_steps=warmup_steps, **rates)
+
+
+def use_empty_cache(folder: Path) -> None:
+    """Nothing is scored or replied in it, but what was downloaded and converted is there."""
+    folder.mkdir(exist_ok=True)
+    for name in ("jars", "int8", "examples"):
+        (cache_folder() / name).mkdir(parents=True, exist_ok=True)
+        (folder / name).symlink_to(cache_folder() / name)
+    os.environ["ECQA_CACHE"] = str(folder)
 
 
 def run(benchmark: Callable[[Setting], Figures], parts: Sequence[str] = ()) -> None:

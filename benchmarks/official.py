@@ -5,7 +5,6 @@ cut short, and no ratings are read. `--size` is a factor on the facts in English
 """
 
 import json
-import os
 import shutil
 import tempfile
 import threading
@@ -15,13 +14,12 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 
-from benchmarks.harness import Figures, Setting, run
-from benchmarks.projects import set_parameters, watched_repro
+from benchmarks.harness import Figures, Setting, run, use_empty_cache
+from benchmarks.projects import set_profile, watched_repro
 from benchmarks.splicing import spliced
 from ecqa.cli.project import lay_out
 from ecqa.data.files import ANNOTATION_FILE, OFFICIAL_FILES, OMCS_FILE, QUESTION_FILES
 from ecqa.digests import digest
-from ecqa.locations import cache_folder
 
 # The official file has more rows in other languages than in English.
 _OMCS_ROWS, _ENGLISH_ROWS = 2_050_000, 900_000
@@ -40,12 +38,10 @@ _CUTS = {
 
 def main(setting: Setting) -> Figures:
     with tempfile.TemporaryDirectory() as scratch:
-        served, project, cache = (Path(scratch, name) for name in ("served", "project", "cache"))
+        served, project = Path(scratch, "served"), Path(scratch, "project")
         _write_files(setting, served)
         lay_out(project)
-        cache.mkdir()
-        (cache_folder() / "jars").mkdir(parents=True, exist_ok=True)
-        (cache / "jars").symlink_to(cache_folder() / "jars")
+        use_empty_cache(Path(scratch, "cache"))
         handler = partial(SimpleHTTPRequestHandler, directory=served)
         with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -54,9 +50,8 @@ def main(setting: Setting) -> Figures:
                 n: {"url": f"{root}/{n}", "sha256": digest(served / n)} for n in OFFICIAL_FILES
             }
             YAML().dump(addresses, project / "addresses.yaml")
-            changes = {**_CUTS, "data.source": "addresses.yaml"}
-            set_parameters(project, {"profile": "cpu"} | {f"cpu.{k}": changes[k] for k in changes})
-            status, stages = watched_repro(project, {**os.environ, "ECQA_CACHE": str(cache)})
+            set_profile(project, "cpu", {**_CUTS, "data.source": "addresses.yaml"})
+            status, stages = watched_repro(project)
             server.shutdown()
         record = project / "metrics" / "cpu" / "run.yaml"
         dropped = YAML(typ="safe").load(record)["dropped"] if record.exists() else {}

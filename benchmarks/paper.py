@@ -1,11 +1,10 @@
 """The `paper` profile through every stage, on a tenth of the questions and for one epoch."""
 
-import os
 import tempfile
 from pathlib import Path
 
 from benchmarks.harness import Figures, Setting, run
-from benchmarks.projects import set_parameters, watched_repro
+from benchmarks.projects import set_profile, watched_repro
 from ecqa.cli.project import lay_out
 
 
@@ -24,8 +23,8 @@ def main(setting: Setting) -> Figures:
     }
     with tempfile.TemporaryDirectory() as scratch:
         lay_out(project := Path(scratch, "project"))
-        set_parameters(project, {"profile": "paper"} | {f"paper.{k}": changes[k] for k in changes})
-        status, stages = watched_repro(project, dict(os.environ))
+        set_profile(project, "paper", changes)
+        status, stages = watched_repro(project)
     return {"stages": stages, "agree": not status}
 
 

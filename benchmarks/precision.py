@@ -1,6 +1,5 @@
-"""Scores on val in fp32 and in the faster arithmetic: bf16 for systems, and int8 for metrics."""
+"""Scores on val in fp32 and in the faster arithmetic: bf16 for training, and int8 after it."""
 
-import os
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.harness import Figures, Setting, run
+from benchmarks.harness import Figures, Setting, run, use_empty_cache
 from ecqa.data.corpora import properties_of, silver_corpus
 from ecqa.data.splits import in_split
 from ecqa.errors import InputError
@@ -18,8 +17,10 @@ from ecqa.generation.predictions import properties_table
 from ecqa.generation.settings import greedy
 from ecqa.generation.templates import property_examples
 from ecqa.generation.tuning import fine_tune
+from ecqa.generation.writer import Writer
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device, find_device
+from ecqa.models.settings import Precision
 from ecqa.models.training import set_dropout
 from ecqa.retrieval.bm25 import BM25
 from ecqa.retrieval.dense import search
@@ -34,6 +35,7 @@ from ecqa.scoring.statistics import estimate
 _TRAIN_QUESTIONS, _DECODED_QUESTIONS = 250, 400
 # A threshold makes `sts` the noisier.
 _SCORED_QUESTIONS = {"sts": 400, "accept": 100}
+_PRECISIONS: tuple[Precision, ...] = "auto", "fp32"
 _TOLERANCE = 0.2
 Predictions = Sequence[Sequence[str]]
 
@@ -41,7 +43,7 @@ Predictions = Sequence[Sequence[str]]
 def main(setting: Setting) -> Figures:
     figures: dict[str, dict[str, float]] = {}
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["ECQA_CACHE"] = scratch
+        use_empty_cache(Path(scratch, "cache"))
         if "systems" in setting.parts:
             figures |= _systems(setting, Checkpoint(Path(scratch), "", float("inf")))
         if "metrics" in setting.parts:
@@ -50,12 +52,12 @@ def main(setting: Setting) -> Figures:
 
 
 def _systems(setting: Setting, checkpoint: Checkpoint) -> dict[str, dict[str, float]]:
-    devices = find_device("auto"), find_device("fp32")
+    devices = [find_device(own) for own in _PRECISIONS]
     if devices[0] == devices[1]:
         raise InputError("this machine has no bf16, so give --only metrics")
     few = in_split(val := setting.tuples("val"), "val", _DECODED_QUESTIONS)
     retrieved = [_retrieve(setting, val, device, checkpoint) for device in devices]
-    generated = [_generate(setting, few, device, checkpoint) for device in devices]
+    generated = [_generate(setting, few, own, checkpoint) for own in _PRECISIONS]
     exact, rouge = (load_metric(name, Settings()) for name in ("exact", "rouge"))
     return {
         "ranker, exact": _compared(val, *(_scores(val, own, exact) for own in retrieved)),
@@ -97,16 +99,17 @@ def _retrieve(
 
 
 def _generate(
-    setting: Setting, val: pl.DataFrame, device: Device, checkpoint: Checkpoint
+    setting: Setting, val: pl.DataFrame, precision: Precision, checkpoint: Checkpoint
 ) -> Predictions:
     """Train XGP-W and decode greedily, as sampling would add noise of its own."""
     params = setting.params
     train = property_examples(in_split(setting.tuples("train"), "train", _TRAIN_QUESTIONS))
-    generator = load_generator(params.generator.model, device, training=True)
+    generator = load_generator(params.generator.model, find_device(precision), training=True)
     schedule = setting.schedule(params.xgp, warmup_steps=2)
     fine_tune(generator, train, train[:1], params.generator, schedule, 0, checkpoint)
     jobs = [(0, example) for example in property_examples(val)]
-    written = decode(generator, jobs, greedy(params.decoding.sampling.batch_size), 32, checkpoint)
+    sampling = greedy(params.decoding.sampling.batch_size)
+    written = decode(Writer(generator, precision), jobs, sampling, 32, checkpoint)
     return properties_table(written)["properties"].to_list()
 
 

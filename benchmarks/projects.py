@@ -16,26 +16,25 @@ import psutil
 from ruamel.yaml import YAML
 
 
-def set_parameters(project: Path, changes: Mapping[str, object]) -> None:
+def set_profile(project: Path, profile: str, changes: Mapping[str, object]) -> None:
     """Without DVC, which would want a commit first."""
     params = YAML().load(project / "params.yaml")
+    params["profile"] = profile
     for path, value in changes.items():
         *parents, leaf = path.split(".")
-        block = params
+        block = params[profile]
         for parent in parents:
             block = block[parent]
         block[leaf] = value
     YAML().dump(params, project / "params.yaml")
 
 
-def watched_repro(
-    project: Path, environment: dict[str, str]
-) -> tuple[int, dict[str, dict[str, float]]]:
+def watched_repro(project: Path) -> tuple[int, dict[str, dict[str, float]]]:
     """DVC's exit status, and for each kind of stage the time and peak of all processes."""
     stages: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     used: dict[int, float] = {}
-    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{environment['PATH']}"
-    environment["PYTHONUNBUFFERED"], current = "1", "fingerprint"
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment, current = {**os.environ, "PATH": path, "PYTHONUNBUFFERED": "1"}, "fingerprint"
     dvc = subprocess.Popen(
         ["dvc", "repro"],
         cwd=project,

@@ -24,12 +24,17 @@ PEERS = Path("data/peers")
 
 @dataclass
 class Race(Generic[Ours, Peer]):
-    """The mean seconds of a round, and what ours and the fastest peer gave in the last."""
+    """The mean seconds of a round, and what ours and each peer gave in their last."""
 
     our_seconds: float
     seconds: Mapping[str, float]
     ours: Ours
-    peer: Peer
+    peers: Mapping[str, Peer]
+
+    @property
+    def peer(self) -> Peer:
+        """What the fastest gave."""
+        return self.peers[min(self.seconds, key=self.seconds.__getitem__)]
 
     def figures(self, count: int, unit: str) -> Figures:
         best = min(self.seconds.values())
@@ -51,7 +56,8 @@ def race(ours: Side[Ours], peers: Mapping[str, Side[Peer]], rounds: int) -> Race
         our_runs.append(ours())
         runs[best].append(peers[best]())
     seconds = {name: fmean(own for own, _ in done) for name, done in runs.items()}
-    return Race(fmean(own for own, _ in our_runs), seconds, our_runs[-1][1], runs[best][-1][1])
+    results = {name: done[-1][1] for name, done in runs.items()}
+    return Race(fmean(own for own, _ in our_runs), seconds, our_runs[-1][1], results)
 
 
 def timed(work: Callable[[], Ours]) -> tuple[float, Ours]:

@@ -16,10 +16,9 @@ import polars as pl
 import torch
 from pycocoevalcap.meteor.meteor import Meteor as CocoMeteor
 
-from benchmarks.harness import Figures, Setting, run
+from benchmarks.harness import Figures, Setting, run, use_empty_cache
 from benchmarks.racing import DEFAULTS, PEERS, Race, apart, timed
 from ecqa.data.splits import in_split
-from ecqa.locations import cache_folder
 from ecqa.models.device import find_device, has_instructions
 from ecqa.models.hub import locate
 from ecqa.scoring.jars import SPICE_JAR, corenlp_jars
@@ -37,15 +36,14 @@ _QUESTIONS, _METRICS = 200, ("sts", "spice", "meteor")
 def main(setting: Setting) -> Figures:
     tuples = in_split(setting.tuples("test"), "test", setting.sized(_QUESTIONS))
     settings = Settings(sts_model=setting.params.score.sts_model, precision=setting.precision)
-    jars = corenlp_jars()[0].parent
+    corenlp_jars()
     with tempfile.TemporaryDirectory() as scratch:
         outputs = pl.read_parquet(_OUTPUTS).join(tuples, on=["id", "choice"], how="semi")
         outputs.write_parquet(path := Path(scratch, "outputs.parquet"))
         system = stored_system(path, tuples, tuples, "corrected")
         found = {(p, r) for row in system.rows for p in row.runs[0] for r in row.references}
         pairs = sorted(found, key=lambda pair: (len(pair[0]) + len(pair[1]), pair))
-        os.environ["ECQA_CACHE"] = scratch
-        (cache_folder() / "jars").symlink_to(jars)
+        use_empty_cache(Path(scratch, "cache"))
         # The peer's imports are not timed either.
         import ecqa.scoring.sts_network  # noqa: F401
 
@@ -64,7 +62,7 @@ def main(setting: Setting) -> Figures:
     }
     meteor_gap, spice_gap = np.abs(meteor - their_meteor).max(), abs(spice.mean() - their_spice)
     return {
-        **Race(seconds, totals, None, None).figures(len(pairs), "pairs"),
+        **Race(seconds, totals, None, {}).figures(len(pairs), "pairs"),
         "pairs": len(pairs),
         "seconds": {
             "ours": round(seconds, 1),

@@ -19,10 +19,9 @@ from pathlib import Path
 import polars as pl
 
 import ecqa
-from benchmarks.harness import Figures, Setting, run
+from benchmarks.harness import Figures, Setting, run, use_empty_cache
 from benchmarks.racing import timed
 from ecqa.data.splits import in_split
-from ecqa.locations import cache_folder
 
 Waits = Iterator[tuple[str, float]]
 
@@ -37,12 +36,7 @@ _QUESTIONS = [
 
 def main(setting: Setting) -> Figures:
     with tempfile.TemporaryDirectory() as scratch:
-        cache = Path(scratch, "cache")
-        cache.mkdir()
-        for kept in ("jars", "int8", "examples"):
-            (cache_folder() / kept).mkdir(parents=True, exist_ok=True)
-            (cache / kept).symlink_to(cache_folder() / kept)
-        os.environ["ECQA_CACHE"] = str(cache)
+        use_empty_cache(Path(scratch, "cache"))
         os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
         found = {}
         for name, figure in chain(*(_PARTS[p](setting, Path(scratch)) for p in setting.parts)):

@@ -2,14 +2,16 @@
 
 import random
 from collections.abc import Sequence
+from functools import partial
 
 import torch
 
 from ecqa.generation.continuation import Continuation
 from ecqa.generation.examples import Example, Marker
-from ecqa.generation.model import Encoded, Generator
+from ecqa.generation.model import Encoded
 from ecqa.generation.sampling import sample
 from ecqa.generation.settings import Sampling
+from ecqa.generation.writer import Writer
 from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.progress import notify, track
@@ -19,28 +21,28 @@ Job = tuple[int, Example]
 
 
 def decode(
-    generator: Generator,
+    writer: Writer,
     jobs: Sequence[Job],
     sampling: Sampling,
     max_tokens: int,
     checkpoint: Checkpoint | None = None,
 ) -> list[tuple[int, Example, list[str]]]:
     """Each job's seed and example, with the texts that the generator wrote between markers."""
-    outputs = decode_tokens(generator, jobs, sampling, max_tokens, checkpoint)
-    return [(*job, generator.texts(tokens)) for job, tokens in zip(jobs, outputs, strict=True)]
+    outputs = decode_tokens(writer, jobs, sampling, max_tokens, checkpoint)
+    texts = map(writer.generator.texts, outputs)
+    return [(*job, own) for job, own in zip(jobs, texts, strict=True)]
 
 
 def decode_tokens(
-    generator: Generator,
+    writer: Writer,
     jobs: Sequence[Job],
     sampling: Sampling,
     max_tokens: int,
     checkpoint: Checkpoint | None = None,
 ) -> list[list[int]]:
-    encoded = generator.encode([example for _, example in jobs], room=max_tokens)
+    encoded = writer.generator.encode([example for _, example in jobs], room=max_tokens)
     sizes = [(len(example.opening), example.opening, len(example.prompt)) for example in encoded]
     order = sorted(range(len(jobs)), key=sizes.__getitem__)
-    decoder = _Decoder(generator, sampling, max_tokens)
 
     outputs: list[list[int]] = []
     if checkpoint and (stored := checkpoint.load()):
@@ -50,7 +52,7 @@ def decode_tokens(
     def decode_batch(start: int) -> list[list[int]]:
         rows = order[start : start + sampling.batch_size]
         chances = [_chance_of(*jobs[row]) for row in rows]
-        return decoder.run([encoded[row] for row in rows], chances)
+        return _continue(writer, [encoded[row] for row in rows], chances, sampling, max_tokens)
 
     starts = range(len(outputs), len(jobs), sampling.batch_size)
     for batch in track(processes.in_turns(starts, decode_batch), "decoding", len(starts)):
@@ -70,48 +72,44 @@ def _chance_of(seed: int, example: Example) -> random.Random:
     return random.Random(f"{seed} {text}")
 
 
-class _Decoder:
-    def __init__(self, generator: Generator, sampling: Sampling, max_tokens: int) -> None:
-        self.sampling, self.max_tokens = sampling, max_tokens
-        self.device, self.end = generator.device, generator.token(Marker.EOS)
-        self.generator = generator
-        self.vocabulary = generator.vocabulary or list(range(len(generator.tokenizer)))
-        self.known = set(self.vocabulary)
-        table = generator.output_weights(None).detach()
-        self.table = (table - generator.centre(self.vocabulary)).to(self.device.dtype)
-        self.head = self.table[self.vocabulary]
+@torch.no_grad()
+def _continue(
+    writer: Writer,
+    examples: Sequence[Encoded],
+    chances: Sequence[random.Random],
+    sampling: Sampling,
+    max_tokens: int,
+) -> list[list[int]]:
+    generator, end = writer.generator, writer.generator.token(Marker.EOS)
+    tensor = partial(torch.tensor, device=writer.device.place)
+    draws = tensor([[chance.random() for _ in range(max_tokens)] for chance in chances])
+    # A row may also copy its own prompt's tokens that training never saw, such as a rare word.
+    unseen = [set((example.opening + example.prompt)[1:]) - writer.known for example in examples]
+    extra = sorted(set().union(*unseen))
+    barred = tensor([[token not in own for token in extra] for own in unseen], dtype=torch.bool)
+    extra_head, extra_tokens = writer.head_for(extra), tensor(extra, dtype=torch.long)
 
-    @torch.no_grad()
-    def run(self, examples: Sequence[Encoded], chances: Sequence[random.Random]) -> list[list[int]]:
-        prompts = [example.opening + example.prompt for example in examples]
-        draws = self._tensor([[c.random() for _ in range(self.max_tokens)] for c in chances])
-        # A row may also copy its own prompt's tokens that training never saw, such as a rare word.
-        unseen = [set(prompt[1:]) - self.known for prompt in prompts]
-        extra = sorted(set().union(*unseen))
-        barred = self._tensor([[token not in own for token in extra] for own in unseen]).bool()
-        head = torch.cat([self.head, self.table[extra]]) if extra else self.head
-        token_of_column = self._tensor(self.vocabulary + extra)
+    def choose(hidden: torch.Tensor, rows: torch.Tensor, step: int) -> torch.Tensor:
+        logits, tokens = writer.likeliest(hidden, sampling.top_k)
+        copies = generator.logits(hidden, extra_head).masked_fill(barred[rows], -torch.inf)
+        columns = sample(torch.cat([logits, copies], dim=1), draws[rows, step], sampling)
+        tokens = torch.cat([tokens, extra_tokens.expand(len(rows), -1)], dim=1)
+        return tokens.gather(1, columns[:, None]).squeeze(1)
 
-        rows = torch.arange(len(prompts), device=self.device.place)
-        finished = torch.zeros_like(rows, dtype=torch.bool)
-        written = torch.full((len(prompts), self.max_tokens + 1), self.end, device=rows.device)
-        with self.device.autocast():
-            continuation = Continuation(self.generator, examples)
-            for step in range(self.max_tokens):
-                logits = self.generator.logits(continuation.hidden, head)
-                logits[:, len(self.vocabulary) :].masked_fill_(barred[rows], -torch.inf)
-                chosen = token_of_column[sample(logits, draws[rows, step], self.sampling)]
-                written[rows, step] = chosen
-                finished |= chosen == self.end
-                if finished.all() or step + 1 == self.max_tokens:
-                    break
-                # Dropping rows copies the cache, so it waits until enough have finished.
-                if finished.sum() * 6 >= len(rows):
-                    active = (~finished).nonzero().squeeze(1)
-                    continuation.keep(active)
-                    rows, chosen, finished = rows[active], chosen[active], finished[active]
-                continuation.append(chosen)
-        return [row[: row.index(self.end)] for row in written.tolist()]
-
-    def _tensor(self, values: object) -> torch.Tensor:
-        return torch.tensor(values, device=self.device.place)
+    rows = tensor(range(len(examples)))
+    finished = torch.zeros_like(rows, dtype=torch.bool)
+    written = rows.new_full((len(rows), max_tokens + 1), end)
+    with writer.device.autocast():
+        continuation = Continuation(generator, examples)
+        for step in range(max_tokens):
+            written[rows, step] = chosen = choose(continuation.hidden, rows, step)
+            finished |= chosen == end
+            if finished.all() or step + 1 == max_tokens:
+                break
+            # Dropping rows copies the cache, so it waits until enough have finished.
+            if finished.sum() * 6 >= len(rows):
+                active = (~finished).nonzero().squeeze(1)
+                continuation.keep(active)
+                rows, chosen, finished = rows[active], chosen[active], finished[active]
+            continuation.append(chosen)
+    return [row[: row.index(end)] for row in written.tolist()]

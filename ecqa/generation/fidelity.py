@@ -33,7 +33,7 @@ def require_fidelity(generator: Generator) -> None:
     with _short_window(generator.model.config):
         theirs = _centred(_own_logits(generator, examples)[:, vocabulary])
         for what, path in (("training logits", _packed), ("decoding logits", _cached)):
-            ours = generator.logits(path(generator, examples), head)
+            ours = generator.logits(path(generator, examples), lambda hidden: hidden @ head.T)
             require_agreement(what, _centred(ours), theirs)
 
 

@@ -24,7 +24,8 @@ def load_generator(name: str | Path, device: Device, training: bool = False) -> 
             source,
             revision=pin,
             dtype=torch.float32,
-            attn_implementation=device.training_attention if training else None,
+            # A CPU's fused kernel is also three times slower for one new token of each row.
+            attn_implementation=device.training_attention,
             output_loading_info=True,
         )
         model, report = loaded

@@ -1,6 +1,7 @@
 """A batch's cross-entropy, computing nothing that no label needs."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import torch
 from torch.nn import functional
@@ -34,7 +35,7 @@ def summed_loss(
             hidden = generator.hidden_at(
                 batch.sources, batch.tokens, batch.positions, batch.may_attend
             )
-            logits = generator.logits(hidden, head)
+            logits = generator.logits(hidden, partial(functional.linear, weight=head))
         loss = functional.cross_entropy(logits.float(), column_of[batch.labels], reduction="sum")
         return processes.summed(loss * bool(own))
 

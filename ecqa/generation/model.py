@@ -1,14 +1,13 @@
 """A causal language model with the markers of the templates, and its tokens."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import torch
-from torch.nn import functional
 from transformers import Cache
 
 from ecqa.errors import InputError
@@ -19,6 +18,8 @@ from ecqa.progress import notify
 
 VOCABULARY_FILE = "output_vocabulary.json"
 Tokens = tuple[int, ...]
+# From hidden states to their products with some tokens' output weights.
+Head = Callable[[torch.Tensor], torch.Tensor]
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class Generator:
             )
             if len(opening + prompt + target) + (room or 0) > positions:
                 cut += 1
-                target = target[: positions // 2]
+                target = target[: self.room]
                 first, *rest = opening + prompt
                 kept = positions - len(target) - (room or 0) - 1
                 opening, prompt = (), (first, *rest[-kept:])
@@ -70,9 +71,14 @@ class Generator:
             notify(f"{cut} of {len(examples)} texts were cut to the model's {positions} tokens")
         return encoded
 
-    def check_room(self, output_tokens: int) -> None:
-        if output_tokens > (limit := self.model.config.max_position_embeddings // 2):
-            raise InputError(f"this model can write {limit} tokens at most, not {output_tokens}")
+    @property
+    def room(self) -> int:
+        """The most tokens that it may write."""
+        return int(self.model.config.max_position_embeddings // 2)
+
+    def check_room(self, tokens: int) -> None:
+        if tokens > self.room:
+            raise InputError(f"this model can write {self.room} tokens at most, not {tokens}")
 
     def texts(self, tokens: Sequence[int]) -> list[str]:
         """The texts between the markers."""
@@ -94,17 +100,17 @@ class Generator:
         tokens: torch.Tensor,
         positions: torch.Tensor,
         may_attend: torch.Tensor,
-        cache: Cache | None = None,
+        cached: tuple[Cache, torch.Tensor] | None = None,
     ) -> torch.Tensor:
         """The last hidden states at some flat indices into `tokens`.
 
-        `positions` are those of the cache's tokens, and then of these.
+        A cache comes with the positions of all its columns, among which these tokens will be.
         """
-        own = positions[:, -tokens.shape[1] :]
-        masks = masks_for(self.model.config, may_attend, own, positions, self.device.dtype)
+        cache, attended = cached or (None, positions)
+        masks = masks_for(self.model.config, may_attend, positions, attended, self.device.dtype)
         hidden: torch.Tensor = self.model.base_model(
             input_ids=tokens,
-            position_ids=own,
+            position_ids=positions,
             attention_mask=masks,
             cache=cache,
             use_cache=cache is not None,
@@ -123,11 +129,11 @@ class Generator:
         mean = self.output_weights(vocabulary).detach().mean(0)
         return torch.zeros_like(mean) if self._logit_cap else mean
 
-    def logits(self, hidden: torch.Tensor, head: torch.Tensor) -> torch.Tensor:
+    def logits(self, hidden: torch.Tensor, head: Head) -> torch.Tensor:
         """Scaled as Cohere and Granite do, and capped as Gemma 2 does."""
         config = self.model.config
         scale = getattr(config, "logit_scale", 1) / getattr(config, "logits_scaling", 1)
-        logits = functional.linear(hidden * scale, head)
+        logits = head(hidden * scale)
         return (logits / cap).tanh() * cap if (cap := self._logit_cap) else logits
 
     @property

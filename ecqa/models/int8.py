@@ -34,7 +34,7 @@ def has_int8(place: torch.device) -> bool:
 
 def quantized(weight: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     """A layer's weights as integers, and a scale for each output."""
-    rotated, scales = _rotated_with_scales(weight.float(), _WEIGHT_LIMIT)
+    rotated, scales = _rotated_with_scales(weight, _WEIGHT_LIMIT)
     return rotated.div_(scales).round_().to(torch.int8), scales.flatten()
 
 
@@ -110,7 +110,7 @@ def _rotated_with_scales(rows: torch.Tensor, limit: int) -> tuple[torch.Tensor, 
     """One rotation of inputs and weights keeps their products, and spreads out their outliers."""
     size = math.gcd(rows.shape[1], _ROTATED_TOGETHER)
     # oneDNN is twice as fast at this as MKL.
-    parts = rows.detach().reshape(-1, size), _rotation(size)
+    parts = rows.detach().float().reshape(-1, size), _rotation(size)
     rotated = torch.ops.mkldnn._linear_pointwise(*parts, None, "none", (), "").view(rows.shape)
     largest = torch.maximum(rotated.amax(1, keepdim=True), -rotated.amin(1, keepdim=True))
     return rotated, largest.clamp_(min=1e-20).div_(limit)

@@ -1,6 +1,7 @@
 """Sentence encoders: the dense ranker's network, and the source of AIR's word vectors."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
 from ecqa.models.pretrained import opening, require_agreement, supporting
 from ecqa.progress import notify, track
+from ecqa.retrieval.packing import can_pack, packed_states
 from ecqa.retrieval.vectors import BLOCK_ROWS, Block, Matrix, shard_path, write_vectors
 
 # Set in a ranker's config.json, so that it is not checked again whenever it is loaded.
@@ -74,12 +76,14 @@ def _open(
     return encoder
 
 
-@torch.no_grad()
 def _require_fidelity(encoder: Any, device: Device) -> None:
     with supporting(encoder.config):
         theirs = encoder.encode(_TRIAL_TEXTS, convert_to_tensor=True, normalize_embeddings=True)
-        ours = embed(encoder, _token_ids(encoder, _TRIAL_TEXTS)["input_ids"], 8, device.in_fp32())
-        require_agreement("vectors", ours, theirs)
+        tokens = _token_ids(encoder, _TRIAL_TEXTS)["input_ids"]
+        for training in (False, True):
+            with torch.set_grad_enabled(training):
+                ours = embed(encoder, tokens, 8, device.in_fp32())
+            require_agreement("vectors", ours.detach(), theirs)
 
 
 def _prompt(encoder: SentenceTransformer) -> str:
@@ -106,32 +110,43 @@ def embed(
     """Unit vectors for tokenized texts, computed in groups of like length to spare padding."""
     own = processes.own_share(sorted(range(len(texts)), key=lambda row: len(texts[row])))
     # A process with no share must still take part in the backward pass.
-    groups = np.array_split(own or [0], -(-len(own) // group_size) or 1)
-    lengths = [torch.tensor([len(texts[row]) for row in rows]) for rows in groups]
-    masks = [torch.arange(int(group.max())) < group[:, None] for group in lengths]
-    ids = torch.full((sum(mask.numel() for mask in masks),), encoder.tokenizer.pad_token_id)
-    ids[torch.cat([mask.flatten() for mask in masks])] = torch.tensor(
-        [token for rows in groups for row in rows for token in texts[row]]
-    )
-    # One look-up for all groups, as each would make a gradient the size of the whole table.
-    model: Any = encoder.transformers_model
-    words = model.get_input_embeddings()(ids.to(device.place))
+    share = [texts[row] for row in own or [0]]
     # Some models leave the prompt's tokens out of their pooling.
     prompt = _prompt(encoder)
     prompt_length = encoder.preprocess([""], prompt)["prompt_length"] if prompt else 0
-    found = []
     with device.autocast():
-        for mask, group in zip(masks, words.split([mask.numel() for mask in masks]), strict=True):
-            features = {
-                "inputs_embeds": group.unflatten(0, mask.shape),
-                "attention_mask": mask.long().to(device.place),
-                "prompt_length": prompt_length,
-            }
-            found.append(encoder(features)["sentence_embedding"][:, : encoder.truncate_dim])
-    vectors = torch.nn.functional.normalize(torch.cat(found).float())[: len(own)]
+        if torch.is_grad_enabled() and can_pack(encoder.transformers_model):
+            states, mask = packed_states(encoder.transformers_model, share, device)
+            groups = [{"token_embeddings": states, "attention_mask": mask}]
+            rest = torch.nn.Sequential(*list(encoder)[1:])
+        else:
+            groups, rest = _padded_groups(encoder, share, group_size, device), encoder
+        found = [
+            rest({**own, "prompt_length": prompt_length})["sentence_embedding"] for own in groups
+        ]
+    vectors = torch.cat(found)[: len(own), : encoder.truncate_dim].float()
     own_rows = torch.tensor(own, dtype=torch.long, device=device.place)
-    placed = vectors.new_zeros(len(texts), vectors.shape[1]).index_copy(0, own_rows, vectors)
-    return processes.summed(placed)
+    placed = vectors.new_zeros(len(texts), vectors.shape[1])
+    return processes.summed(placed.index_copy(0, own_rows, torch.nn.functional.normalize(vectors)))
+
+
+def _padded_groups(
+    encoder: SentenceTransformer, texts: Sequence[list[int]], size: int, device: Device
+) -> list[dict[str, torch.Tensor]]:
+    lengths = torch.tensor([len(text) for text in texts]).tensor_split(-(-len(texts) // size))
+    masks = [torch.arange(int(group.max())) < group[:, None] for group in lengths]
+    ids = torch.full((sum(mask.numel() for mask in masks),), encoder.tokenizer.pad_token_id)
+    ids[torch.cat([mask.flatten() for mask in masks])] = torch.tensor(list(chain(*texts)))
+    # One look-up for all groups, as each would make a gradient the size of the whole table.
+    model: Any = encoder.transformers_model
+    words = model.get_input_embeddings()(ids.to(device.place))
+    return [
+        {
+            "inputs_embeds": group.unflatten(0, mask.shape),
+            "attention_mask": mask.long().to(device.place),
+        }
+        for mask, group in zip(masks, words.split([mask.numel() for mask in masks]), strict=True)
+    ]
 
 
 @torch.no_grad()

@@ -9,6 +9,7 @@ from ecqa.generation.examples import Example
 from ecqa.generation.generator import load_generator
 from ecqa.generation.predictions import Decoded
 from ecqa.generation.settings import Sampling, Seeds
+from ecqa.generation.writer import Writer
 from ecqa.models.checkpoints import resuming
 from ecqa.models.device import find_device
 from ecqa.models.settings import Precision
@@ -34,15 +35,15 @@ def load_writer(
     max_tokens: int,
     seeds: Sequence[int] = (0,),
 ) -> Callable[[Prompts], Decoded]:
-    generator = load_generator(model, find_device(precision))
+    writer = Writer(load_generator(model, find_device(precision)), precision)
 
     def write(prompts: Prompts) -> Decoded:
         runs = seeds[:1] if context.interactive else seeds
         jobs = [(seed, example) for seed in runs for example in prompts(seed)]
         if not context.work_key:
-            return decode(generator, jobs, sampling, max_tokens)
+            return decode(writer, jobs, sampling, max_tokens)
         name, key = f"decode-{context.name}", context.work_key()
-        with resuming(context.folder, name, key, generator.device) as checkpoint:
-            return decode(generator, jobs, sampling, max_tokens, checkpoint)
+        with resuming(context.folder, name, key, writer.device) as checkpoint:
+            return decode(writer, jobs, sampling, max_tokens, checkpoint)
 
     return write

@@ -8,6 +8,7 @@ import torch
 from transformers import AutoModelForCausalLM
 
 from ecqa.errors import InputError
+from ecqa.generation.continuation import Continuation
 from ecqa.generation.decoding import decode_tokens
 from ecqa.generation.examples import Example, Marker
 from ecqa.generation.generator import load_generator
@@ -15,6 +16,7 @@ from ecqa.generation.loss import summed_loss
 from ecqa.generation.packing import count_labels, pack
 from ecqa.generation.settings import greedy
 from ecqa.generation.templates import sentence_examples
+from ecqa.generation.writer import Writer
 from ecqa.models.device import find_device
 from tests.models import tiny
 from tests.models.tiny import WINDOW, WORKING
@@ -67,13 +69,25 @@ def test_greedy_decoding_equals_transformers_own(family):
     generator, examples = load(family), EXAMPLES[:3]
     barred = sorted(set(range(len(generator.tokenizer))) - set(generator.vocabulary))
     end = generator.token(Marker.EOS)
-    outputs = decode_tokens(generator, [(0, e) for e in examples], greedy(8), 12)
+    outputs = decode_tokens(Writer(generator, "fp32"), [(0, e) for e in examples], greedy(8), 12)
     for encoded, ours in zip(generator.encode(examples), outputs, strict=True):
         prompt = torch.tensor([encoded.opening + encoded.prompt])
         theirs = generator.model.generate(
             prompt, max_new_tokens=12, do_sample=False, suppress_tokens=barred, eos_token_id=end
         )
         assert ours == [token for token in theirs[0, prompt.shape[1] :].tolist() if token != end]
+
+
+@torch.no_grad()
+def test_the_fastest_arithmetic_gives_nearly_the_same_logits(family):
+    found = []
+    for precision in ("fp32", "auto"):
+        writer = Writer(load_generator(family, find_device(precision)), precision)
+        with writer.device.autocast():
+            hidden = Continuation(writer.generator, writer.generator.encode(EXAMPLES[:3])).hidden
+            logits, tokens = writer.likeliest(hidden, len(writer.known))
+        found.append(logits.float().gather(1, tokens.argsort(1)))
+    assert (found[0] - found[1]).norm() < 0.1 * found[0].norm()
 
 
 @pytest.mark.parametrize(

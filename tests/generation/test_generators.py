@@ -7,18 +7,21 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from ecqa.generation.continuation import Continuation
 from ecqa.generation.decoding import decode, decode_tokens
 from ecqa.generation.examples import Example, Marker
 from ecqa.generation.generator import load_generator
 from ecqa.generation.loss import summed_loss
 from ecqa.generation.packing import batches_of, pack
 from ecqa.generation.predictions import properties_table
-from ecqa.generation.sampling import sample
+from ecqa.generation.sampling import largest, sample
 from ecqa.generation.settings import Recipe, Sampling
 from ecqa.generation.templates import free_flow_examples, property_examples
 from ecqa.generation.tuning import fine_tune, tokens_in
+from ecqa.generation.writer import Writer
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
+from ecqa.models.int8 import has_int8
 from ecqa.models.settings import Schedule
 from tests.models import tiny
 
@@ -57,7 +60,7 @@ def tuned(pretrained, examples, tmp_path_factory):
 
 def written(generator, examples, sampling, tmp_path, seed=0):
     jobs = [(seed, example) for example in examples]
-    return decode(generator, jobs, sampling, 80, Checkpoint(tmp_path, "key"))
+    return decode(Writer(generator, "fp32"), jobs, sampling, 80, Checkpoint(tmp_path, "key"))
 
 
 def spelled(generator, example):
@@ -121,7 +124,8 @@ def test_a_real_model_decodes_as_transformers_does_and_keeps_its_loss_in_bf16(ex
     [encoded] = generator.encode([plain])
     prompt = torch.tensor([encoded.opening + encoded.prompt])
     theirs = generator.model.generate(prompt, max_new_tokens=5, do_sample=False)
-    assert decode_tokens(generator, [(0, plain)], GREEDY, 5) == theirs[:, -5:].tolist()
+    ours = decode_tokens(Writer(generator, "fp32"), [(0, plain)], GREEDY, 5)
+    assert ours == theirs[:, -5:].tolist()
 
     # Its logits lie near -100, where bf16 would blur them.
     rounded = replace(generator, device=replace(generator.device, dtype=torch.bfloat16))
@@ -141,7 +145,9 @@ def test_seeds_give_different_runs(untuned, examples, tmp_path):
 def test_sampling_follows_the_prompts_text_and_not_its_key(untuned, examples):
     example = examples[0]
     twins = [example, replace(example, key=("other",), target=())]
-    (_, _, first), (_, _, second) = decode(untuned, [(0, e) for e in twins], SAMPLED, 12)
+    (_, _, first), (_, _, second) = decode(
+        Writer(untuned, "fp32"), [(0, e) for e in twins], SAMPLED, 12
+    )
     assert first == second
 
 
@@ -154,7 +160,13 @@ def test_decoding_resumes(tuned, examples, tmp_path, capsys):
     sampling = SAMPLED.model_copy(update={"batch_size": 8})
     whole = written(tuned, examples, sampling, tmp_path)
     with pytest.raises(KeyboardInterrupt):
-        decode(tuned, [(0, e) for e in examples], sampling, 80, Dying(tmp_path, "key", 0))
+        decode(
+            Writer(tuned, "fp32"),
+            [(0, e) for e in examples],
+            sampling,
+            80,
+            Dying(tmp_path, "key", 0),
+        )
     assert written(tuned, examples, sampling, tmp_path) == whole
     assert "Resuming after 8 of 20" in capsys.readouterr().err
 
@@ -172,3 +184,31 @@ def test_the_last_draw_falls_on_the_kth_best(seed, width, k):
         logits, torch.ones(1), Sampling(top_k=k, top_p=1.0, temperature=1.0, batch_size=1)
     )
     assert chosen == logits.argsort(descending=True)[0, min(k, width) - 1]
+
+
+@given(st.integers(1, 300), st.integers(1, 400), st.integers(0, 99))
+def test_the_search_by_blocks_finds_what_topk_finds(width, count, seed):
+    logits = torch.randperm(3 * width, generator=torch.Generator().manual_seed(seed)).view(3, -1)
+    theirs = logits.float().topk(min(count, width))
+    assert all(map(torch.equal, largest(logits.float(), count), theirs))
+
+
+@pytest.mark.skipif(not has_int8(find_device().place), reason="int8 needs an x86 CPU")
+@torch.no_grad()
+def test_8_bits_keep_a_real_models_odds_despite_its_outsized_dimensions(examples):
+    odds = []
+    for precision in ("fp32", "auto"):
+        writer = Writer(load_generator("distilbert/distilgpt2", find_device(precision)), precision)
+        plain = writer.generator.encode([replace(e, prompt=e.prompt[:-1]) for e in examples])
+        with writer.device.autocast():
+            hidden = Continuation(writer.generator, plain).hidden
+            logits, tokens = writer.likeliest(hidden, len(writer.known))
+        odds.append(logits.float().log_softmax(1).gather(1, tokens.argsort(1)))
+    divergence = (odds[0].exp() * (odds[0] - odds[1])).sum(1).mean()
+    assert 1e-5 < divergence < 0.01
+
+
+def test_prompts_read_in_parts_give_the_same_texts(tuned, examples, tmp_path, monkeypatch):
+    whole = written(tuned, examples, GREEDY, tmp_path)
+    monkeypatch.setattr("ecqa.generation.continuation._TOKENS_AT_ONCE", {"cpu": 30, "cuda": 30})
+    assert written(tuned, examples, GREEDY, tmp_path) == whole
