@@ -20,7 +20,7 @@ from transformers import (
 
 from benchmarks.arithmetic import share_of_peak
 from benchmarks.harness import Figures, Setting, run
-from benchmarks.racing import DEFAULTS, race, timed
+from benchmarks.racing import DEFAULTS, part_for, race, timed
 from ecqa.data.splits import in_split
 from ecqa.generation.generator import load_generator
 from ecqa.generation.loss import summed_loss
@@ -33,8 +33,8 @@ from ecqa.models.device import find_device
 from ecqa.models.training import set_dropout
 
 _MODEL = "openai-community/gpt2"
-_TRAIN_QUESTIONS, _VAL_QUESTIONS = 50, 12
-_PEER_BATCHES = 10, 25
+_TRAIN_QUESTIONS, _VAL_QUESTIONS = 80, 12
+_FASTEST_PEER_BATCH = 10
 
 
 def main(setting: Setting) -> Figures:
@@ -83,17 +83,20 @@ def main(setting: Setting) -> Figures:
         )
         untuned.tokenizer.pad_token = untuned.tokenizer.eos_token
         sequences = [list(e.opening + e.prompt + e.target) for e in untuned.encode(train)]
-        rows = [{"input_ids": tokens, "labels": tokens} for tokens in sequences]
+        rows = [{"input_ids": tokens, "labels": tokens} for tokens in part_for(tuned, sequences)]
         trainer = Trainer(model, arguments, DataCollatorForSeq2Seq(untuned.tokenizer), rows)
-        return timed(trainer.train)[0], model
+        return timed(trainer.train)[0] * len(train) / len(rows), model
 
-    peers = {f"batches of {size}": partial(peer, size) for size in _PEER_BATCHES}
+    sizes = _FASTEST_PEER_BATCH, schedule.batch_size
+    peers = {f"batches of {size}": partial(peer, size) for size in sizes}
     with scratch:
         result = race(lambda: timed(ours()), {DEFAULTS: partial(peer, 10, False), **peers}, 2)
         share = share_of_peak(ours, device)
+    # In so short a run, the loss follows the number of steps.
+    alike = result.peers[f"batches of {schedule.batch_size}"]
     before, our_loss, peer_loss = (
         _loss(Generator(model.eval(), untuned.tokenizer, untuned.device, None), untuned.encode(val))
-        for model in (untuned.model, result.ours, result.peer)
+        for model in (untuned.model, result.ours, alike)
     )
     return {
         **result.figures(len(train), "tuples"),

@@ -17,12 +17,16 @@ from ruamel.yaml import YAML
 
 
 def set_profile(project: Path, profile: str, changes: Mapping[str, object]) -> None:
+    own = {f"{profile}.{path}": value for path, value in changes.items()}
+    set_parameters(project, {"profile": profile, **own})
+
+
+def set_parameters(project: Path, changes: Mapping[str, object]) -> None:
     """Without DVC, which would want a commit first."""
     params = YAML().load(project / "params.yaml")
-    params["profile"] = profile
     for path, value in changes.items():
         *parents, leaf = path.split(".")
-        block = params[profile]
+        block = params
         for parent in parents:
             block = block[parent]
         block[leaf] = value

@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 from benchmarks.harness import Figures
 from ecqa.errors import InputError
 
+Item = TypeVar("Item")
 Ours = TypeVar("Ours")
 Peer = TypeVar("Peer")
 # It sets up, does the work, and gives the work's seconds and result.
@@ -64,6 +65,11 @@ def timed(work: Callable[[], Ours]) -> tuple[float, Ours]:
     start = time.perf_counter()
     result = work()
     return time.perf_counter() - start, result
+
+
+def part_for(tuned: bool, work: list[Item]) -> list[Item]:
+    """A trainer at its defaults is slow, so it gets a fifth of the work, and its time is scaled."""
+    return work if tuned else work[::5]
 
 
 def apart(program: str, **given: Any) -> tuple[float, Any]:

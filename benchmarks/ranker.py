@@ -23,7 +23,7 @@ from sentence_transformers.sentence_transformer.losses import MultipleNegativesR
 
 from benchmarks.arithmetic import share_of_peak
 from benchmarks.harness import Figures, Setting, run
-from benchmarks.racing import DEFAULTS, race, timed
+from benchmarks.racing import DEFAULTS, part_for, race, timed
 from ecqa.data.splits import in_split
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
@@ -71,10 +71,11 @@ def main(setting: Setting) -> Figures:
             bf16=tuned and device.dtype == torch.bfloat16,
             batch_sampler=_ByLength if grouped else "batch_sampler",
         )
-        rows = Dataset.from_list([{"anchor": p.query, "positive": p.gold} for p in pairs])
+        own = part_for(tuned, pairs)
+        rows = Dataset.from_list([{"anchor": p.query, "positive": p.gold} for p in own])
         loss = MultipleNegativesRankingLoss(ranker)
         trainer = SentenceTransformerTrainer(ranker, arguments, train_dataset=rows, loss=loss)
-        return timed(trainer.train)[0], ranker
+        return timed(trainer.train)[0] * len(pairs) / len(own), ranker
 
     peers = {
         DEFAULTS: lambda: peer(tuned=False),
