@@ -1,7 +1,7 @@
 """The prompted systems' replies, against OpenVINO GenAI and batched `generate`.
 
 All get the same tokens. Loading is not timed, nor a first question, which caches the examples.
-CTranslate2 cannot convert this model's family.
+CTranslate2 cannot convert this model's family. Under --avx2, OpenVINO keeps the newer instructions.
 """
 
 from functools import partial
