@@ -8,7 +8,7 @@ import math
 import threading
 from collections.abc import Callable
 from functools import cache
-from typing import Self
+from typing import NamedTuple, Self
 
 import torch
 from scipy.linalg import hadamard
@@ -16,8 +16,19 @@ from torch import nn
 
 from ecqa.models.device import has_instructions
 
-# Without VNNI, two products of a byte and a weight are added in 16 bits: 2 * 255 * 63 just fits.
-_WEIGHT_LIMIT, _INPUT_LIMIT, _ZERO = 63, 127, 128
+
+class Limits(NamedTuple):
+    """Without VNNI, two products are added in 16 bits, so one side must do with 7."""
+
+    weight: int
+    # An input is stored as a byte, above a zero of this limit plus one.
+    input: int
+
+
+# A language model's next token suffers most from rounding its inputs.
+FINE_INPUTS = Limits(weight=63, input=127)
+# A mean score suffers from rounding the weights, as every row is then off in the same way.
+FINE_WEIGHTS = Limits(weight=127, input=63)
 _ROTATED_TOGETHER = 32
 # Stride, padding, dilation and groups.
 _POINTWISE = ([1, 1], [0, 0], [1, 1], 1)
@@ -32,28 +43,37 @@ def has_int8(place: torch.device) -> bool:
     return place.type == "cpu" and has_instructions("avx2")
 
 
-def quantized(weight: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+def quantized(
+    weight: torch.Tensor, limits: Limits = FINE_INPUTS
+) -> tuple[torch.Tensor, torch.Tensor]:
     """A layer's weights as integers, and a scale for each output."""
-    rotated, scales = _rotated_with_scales(weight, _WEIGHT_LIMIT)
+    rotated, scales = _rotated_with_scales(weight, limits.weight)
     return rotated.div_(scales).round_().to(torch.int8), scales.flatten()
 
 
 class Int8Linear(nn.Module):
     def __init__(
-        self, integers: torch.Tensor, scales: torch.Tensor, bias: torch.Tensor | None
+        self,
+        integers: torch.Tensor,
+        scales: torch.Tensor,
+        bias: torch.Tensor | None,
+        limits: Limits = FINE_INPUTS,
     ) -> None:
         super().__init__()
         self.out_features, self.in_features = integers.shape
         newer = has_instructions("avx512_bw", "avx_vnni")
-        self._product = (_by_matrix if newer else _by_convolution)(integers, scales)
+        self._product = (_by_matrix if newer else _by_convolution)(
+            integers, scales, limits.input + 1
+        )
+        self._limit = limits.input
         self._bias = None if bias is None else bias.detach().float()
 
     @classmethod
-    def of(cls, layer: nn.Linear) -> Self:
-        return cls(*quantized(layer.weight), layer.bias)
+    def of(cls, layer: nn.Linear, limits: Limits = FINE_INPUTS) -> Self:
+        return cls(*quantized(layer.weight, limits), layer.bias, limits)
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
-        rows, scales = _as_bytes(inputs)
+        rows, scales = _as_bytes(inputs, self._limit)
         sums = self._product(rows)
         if self._bias is None:
             sums.mul_(scales)
@@ -62,45 +82,45 @@ class Int8Linear(nn.Module):
         return sums.view(*inputs.shape[:-1], -1)
 
 
-def to_int8(module: nn.Module) -> None:
+def to_int8(module: nn.Module, limits: Limits = FINE_INPUTS) -> None:
     """Replace the linear layers within an fp32 module, for inference."""
     for name, layer in list(module.named_modules()):
         if type(layer) is nn.Linear:
-            module.set_submodule(name, Int8Linear.of(layer))
+            module.set_submodule(name, Int8Linear.of(layer, limits))
 
 
-def _by_matrix(integers: torch.Tensor, scales: torch.Tensor) -> _Product:
+def _by_matrix(integers: torch.Tensor, scales: torch.Tensor, zero: int) -> _Product:
     packed = torch.ops.onednn.qlinear_prepack(integers, None)
     zeros = torch.zeros_like(scales).long()
     return lambda rows: torch.ops.onednn.qlinear_pointwise(
-        rows, 1.0, _ZERO, packed, scales, zeros, None, *_AS_FLOATS
+        rows, 1.0, zero, packed, scales, zeros, None, *_AS_FLOATS
     )
 
 
-def _by_convolution(integers: torch.Tensor, scales: torch.Tensor) -> _Product:
+def _by_convolution(integers: torch.Tensor, scales: torch.Tensor, zero: int) -> _Product:
     """With AVX2 alone, oneDNN's matrix product packs the weights at each call, which makes a step
     of decoding four times slower. With newer instructions, its 1x1 convolution does so."""
     kernels, zeros = integers[:, :, None, None], torch.zeros_like(scales).long()
-    packed = torch.ops.onednn.qconv_prepack(kernels, scales, 1.0, _ZERO, *_POINTWISE)
+    packed = torch.ops.onednn.qconv_prepack(kernels, scales, 1.0, zero, *_POINTWISE)
 
     def product(rows: torch.Tensor) -> torch.Tensor:
         image = rows[None, None].permute(0, 3, 1, 2)
         sums: torch.Tensor = torch.ops.onednn.qconv_pointwise(
-            image, 1.0, _ZERO, packed, scales, zeros, None, *_POINTWISE, *_AS_FLOATS
+            image, 1.0, zero, packed, scales, zeros, None, *_POINTWISE, *_AS_FLOATS
         )
         return sums.permute(0, 2, 3, 1).reshape(len(rows), -1)
 
     return product
 
 
-def _as_bytes(inputs: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+def _as_bytes(inputs: torch.Tensor, limit: int) -> tuple[torch.Tensor, torch.Tensor]:
     """Queries, keys and values are made from one tensor in turn, so the last result is kept."""
     # An inference tensor does not count its changes.
-    version = math.nan if inputs.is_inference() else inputs._version
+    version = object() if inputs.is_inference() else (inputs._version, limit)
     if getattr(_last, "inputs", None) is not inputs or _last.version != version:
-        rows, scales = _rotated_with_scales(inputs.reshape(-1, inputs.shape[-1]), _INPUT_LIMIT)
+        rows, scales = _rotated_with_scales(inputs.reshape(-1, inputs.shape[-1]), limit)
         # Casting rounds down. It is twice as fast in two steps.
-        torch.addcdiv(rows.new_full(rows.shape[1:], _ZERO + 0.5), rows, scales, out=rows)
+        torch.addcdiv(rows.new_full(rows.shape[1:], limit + 1.5), rows, scales, out=rows)
         _last.inputs, _last.version, _last.result = inputs, version, (rows.int().byte(), scales)
     result: tuple[torch.Tensor, torch.Tensor] = _last.result
     return result

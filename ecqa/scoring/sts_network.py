@@ -4,7 +4,7 @@ import torch
 from sentence_transformers import CrossEncoder
 
 from ecqa.models.device import Device
-from ecqa.models.int8 import to_int8
+from ecqa.models.int8 import FINE_WEIGHTS, to_int8
 from ecqa.models.pretrained import opening, require_agreement, supporting
 from ecqa.scoring.cross_encoder import Network, loaded_dtype
 
@@ -34,7 +34,7 @@ def load_sts(name: str, device: Device) -> Network:
         network = Network(encoder.tokenizer, encoder.max_seq_length, device, forward)
         with supporting(config):
             if device.dtype == torch.int8:
-                to_int8(encoder.model.base_model)
+                to_int8(encoder.model.base_model, FINE_WEIGHTS)
             score_of = dict(network(_TRIAL_PAIRS))
             ours = torch.tensor([score_of[pair] for pair in _TRIAL_PAIRS])
             rounding = 1e-3 if device.dtype == torch.float32 else 0.05

@@ -8,18 +8,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
 
-from ecqa.models.int8 import Int8Linear, has_int8, to_int8
+from ecqa.models.int8 import FINE_INPUTS, FINE_WEIGHTS, Int8Linear, has_int8, to_int8
 
 pytestmark = pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="int8 needs x86")
 
 EXTREMES = """
 import torch
-from ecqa.models.int8 import Int8Linear
+from ecqa.models.int8 import FINE_INPUTS, FINE_WEIGHTS, Int8Linear
 # Whole numbers and an odd width, which no rotation mixes: only the sums could differ.
 torch.manual_seed(0)
-weights, inputs = (limit * torch.randn(16, 255).sign() for limit in (63, 127))
-layer = Int8Linear(weights.to(torch.int8), torch.ones(16), None)
-print(torch.equal(layer(inputs), inputs @ weights.T))
+for limits in (FINE_INPUTS, FINE_WEIGHTS):
+    weights, inputs = (limit * torch.randn(16, 255).sign() for limit in limits)
+    layer = Int8Linear(weights.to(torch.int8), torch.ones(16), None, limits)
+    assert torch.equal(layer(inputs), inputs @ weights.T)
+print(True)
 """
 
 
@@ -32,7 +34,8 @@ def error(ours, exact):
 def test_a_layer_of_any_shape_is_close_to_fp32(inputs, outputs, bias, size):
     torch.manual_seed(0)
     layer, rows = nn.Linear(inputs, outputs, bias), size * torch.randn(2, 5, inputs)
-    assert error(Int8Linear.of(layer)(rows), layer(rows)) < 0.03
+    for limits in (FINE_INPUTS, FINE_WEIGHTS):
+        assert error(Int8Linear.of(layer, limits)(rows), layer(rows)) < 0.03
 
 
 @torch.no_grad()

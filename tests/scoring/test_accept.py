@@ -17,6 +17,7 @@ from ecqa.scoring.accept.claims import claims_in
 from ecqa.scoring.accept.corruptions import labelled_claims
 from ecqa.scoring.accept.deberta import keep_positions
 from ecqa.scoring.accept.metric import Accept
+from ecqa.scoring.accept.reader import Reader
 from ecqa.scoring.accept.refit import fit
 from ecqa.scoring.ratings import Rated
 from ecqa.scoring.rows import Question, Row, System, cleaned
@@ -71,8 +72,18 @@ def accept(scorer):
 )  # fmt: skip
 def test_scores_are_the_recorded_ones(accept, choice, text, value, reason):
     score = accept(row(choice, text))
-    # They were recorded in int8 with AVX2.
+    # They were recorded in int8.
     assert (score.value, score.reason) == (pytest.approx(value, abs=0.03), reason)
+
+
+def test_the_arithmetic_shifts_no_fitted_term():
+    """With 7 bits for the weights, relevance was off by 0.3, and a system's score by a point."""
+    texts = [text for own in GOLD.values() for text in own]
+    claims = [c for label in "ABC" for c in claims_in(row(label), cleaned(texts, False), False)]
+    pairs = [claim.after_question for claim in claims]
+    fast, exact = (Reader(own).after_questions(pairs) for own in ("auto", "fp32"))
+    assert abs(np.mean([fast[pair].relevance - exact[pair].relevance for pair in pairs])) < 0.1
+    assert abs(np.mean([fast[pair].rating - exact[pair].rating for pair in pairs])) < 0.005
 
 
 def test_one_false_sentence_spoils_a_paragraph(accept):

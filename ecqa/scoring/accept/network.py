@@ -4,7 +4,7 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from ecqa.models.device import Device
-from ecqa.models.int8 import to_int8
+from ecqa.models.int8 import FINE_WEIGHTS, to_int8
 from ecqa.models.pretrained import opening
 from ecqa.scoring.accept.deberta import keep_positions
 from ecqa.scoring.cross_encoder import Network, loaded_dtype
@@ -22,7 +22,7 @@ def load_nli(name: str, device: Device) -> Network:
         ).to(device.place)
     keep_positions(model.base_model.encoder)
     if device.dtype == torch.int8:
-        to_int8(model.base_model.encoder)
+        to_int8(model.base_model.encoder, FINE_WEIGHTS)
 
     def forward(features: dict[str, torch.Tensor]) -> torch.Tensor:
         tokens = features["input_ids"]
