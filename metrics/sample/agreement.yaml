@@ -4,11 +4,11 @@ sets:
     questions: 6
     metrics:
       accept:
-        value: 0.869
-        low: 0.793
-        high: 0.952
+        value: 0.894
+        low: 0.852
+        high: 0.965
         rows: 18
-        signature: accept|model:MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59c|fit:495e219b|on:cpu-int8|version:1|protocol:corrected
+        signature: accept|model:MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59c|fit:2e3b86ff|on:cpu-int8|version:1|protocol:corrected
       sts:
         value: 0.307
         low: -0.037
@@ -16,9 +16,9 @@ sets:
         rows: 18
         signature: sts|model:cross-encoder/stsb-distilroberta-base@6b71347df6e2|on:cpu-int8|version:2|tau:0.6|protocol:corrected
         without_tau:
-          value: 0.436
-          low: 0.182
-          high: 0.584
+          value: 0.4
+          low: 0.094
+          high: 0.641
           rows: 18
       cider:
         value: -0.391

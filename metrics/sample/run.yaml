@@ -1,4 +1,4 @@
-commit: 51417af1319aad6c35dc5d3f2331ada8366e3a0f
+commit: 970ec6c734b1ddb98ba2cc75035fb525f04b4480
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0
