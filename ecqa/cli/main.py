@@ -1,5 +1,6 @@
 """The `ecqa` command, and how it ends when something is wrong."""
 
+import gc
 import io
 import os
 import sys
@@ -44,6 +45,9 @@ def init(folder: Path, /) -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    # Importing torch and transformers makes a million lasting objects, which the collector would
+    # search again and again.
+    gc.set_threshold(200_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
