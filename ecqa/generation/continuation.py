@@ -21,7 +21,7 @@ class Continuation:
     def __init__(self, generator: Generator, examples: Sequence[Encoded]) -> None:
         self._generator, self._columns = generator, _Columns()
         layer = partial(_Layer, self._columns, generator.device.dtype)
-        self._cache = Cache(layer_class_to_replicate=layer)
+        self._cache = Cache(layer_class_to_replicate=layer)  # type: ignore[arg-type]
         # A question is read once for all its choices.
         openings = [example.opening for example in examples]
         distinct = {opening: row for row, opening in enumerate(dict.fromkeys(openings))}
