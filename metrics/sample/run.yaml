@@ -1,4 +1,4 @@
-commit: 970ec6c734b1ddb98ba2cc75035fb525f04b4480
+commit: 4404d39b38b204aa8c101f676d564f033cca1b4d
 libraries:
   ecqa: 0.1.0
   torch: 2.16.0

@@ -60,14 +60,14 @@ def accept(scorer):
 @pytest.mark.parametrize(
     ("choice", "text", "value", "reason"),
     [
-        ("B", JUSTIFIED, 0.773, None),
-        ("B", "Jewelry store is where can you buy wearable gold", 0.127, "nothing new"),
-        ("B", "A jewelry store has a door.", 0.127, "unsupported"),
-        ("A", REFUTED, 0.516, None),
+        ("B", JUSTIFIED, 0.77, None),
+        ("B", "Jewelry store is where can you buy wearable gold", 0.126, "nothing new"),
+        ("B", "A jewelry store has a door.", 0.133, "unsupported"),
+        ("A", REFUTED, 0.499, None),
         ("A", "Fort Knox is a shopping mall that sells gold rings.", 0.0, "contradicted"),
-        ("A", "Fort Knox is simply not a sensible option here.", 0.058, "nothing new"),
+        ("A", "Fort Knox is simply not a sensible option here.", 0.054, "nothing new"),
         ("C", "Zoo is not a place where you can buy wearable gold.", 0.057, "nothing new"),
-        (None, PARAGRAPH, 0.586, None),
+        (None, PARAGRAPH, 0.617, None),
     ],
 )  # fmt: skip
 def test_scores_are_the_recorded_ones(accept, choice, text, value, reason):
@@ -110,8 +110,10 @@ def test_saying_more_earns_nothing_by_itself(accept):
 
 def test_every_row_has_a_score(accept, capsys):
     assert (accept(row("A")).value, accept(row(None)).value) == (0, 0)
-    assert accept(replace(row("A", REFUTED, question=None), choice="fort knox")).value > 0.1
-    assert accept(row(None, JUSTIFIED, question=None)).value > 0.1
+    for choice, text in (("A", REFUTED), ("B", JUSTIFIED), (None, JUSTIFIED)):
+        unasked = (row(choice, own, question=None) for own in (text, "Trains run on steel rails."))
+        true, idle = (accept(replace(own, choice=CHOICES.get(choice))).value for own in unasked)
+        assert true > 0.5 > 0.2 > idle
     assert "1 rows by their references alone" in capsys.readouterr().err
     sampled = replace(row("A"), runs=(*row("A", REFUTED).runs, ()))
     assert accept(sampled).value == accept(row("A", REFUTED)).value / 2

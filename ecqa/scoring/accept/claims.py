@@ -24,6 +24,8 @@ class Claim:
 
     @property
     def after_question(self) -> Pair:
+        if not self.question:
+            return self.after_references
         verdict = "" if self.justifies else "not "
         return f"{self.question}? {verdict}{self.subjects[0]}.", f"{self.text}."
 
