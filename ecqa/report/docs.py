@@ -39,7 +39,6 @@ def _tables(folder: Path) -> dict[str, str]:
     gold = {name: scores for name, scores in main.items() if "exact" in scores}
     properties = {name: s for name, s in main.items() if "right" in s and name not in gold}
     free_flow = {name: scores for name, scores in main.items() if "right" not in scores}
-    seeds = {"gold-joint-0": cpu["gold-joint"], **read_systems(folder / "cpu-seeds")}
     versus = read_systems(folder / "versus")
     prompted = _only(versus, "xgp-prompted", "xgf-prompted")
     analysis = YAML().load(folder / "cpu" / "dataset.yaml")
@@ -51,7 +50,6 @@ def _tables(folder: Path) -> dict[str, str]:
         "versus": _versus(_only(versus, "xgp-linked", "xgf-linked", "silver-joint"), cpu),
         "versus-prompted": _versus(prompted, cpu),
         "headline": _headline(prompted, cpu),
-        "seeds": systems_table(seeds, intervals=True),
         "answers": _answers(_only(cpu, *ANSWERERS)),
         "details": _details(main),
         "authors": systems_table(authors, paper=PAPER),

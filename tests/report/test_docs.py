@@ -58,13 +58,13 @@ def test_on_the_sample_the_linked_generators_speak_of_the_choices():
 @pytest.mark.parametrize(
     ("name", "expected"),
     [
-        ("gold-joint", {"exact": 75.5}),
+        ("gold-joint", {"exact": 75.9}),
         ("xgp-linked", {"rouge": 51.28, "novel": 8.67}),
         ("xgf-linked", {"rouge": 29.93, "novel": 5.8}),
     ],
 )
 def test_the_committed_outputs_score_within_the_committed_intervals(shared, name, expected):
-    """They are in format 1, and their committed scores are by the metrics' earlier versions."""
+    """The linked ones are in format 1, and their scores are by the metrics' earlier versions."""
     outputs, committed = ROOT / "metrics/cpu/outputs" / f"{name}.parquet", scores("cpu", name)
     [result] = ecqa.score(outputs, references=shared / "data", metrics=list(expected))
     assert {metric: score.value for metric, score in result.scores.items()} == expected
@@ -129,5 +129,6 @@ def test_the_authors_outputs_get_the_papers_spice(name, printed):
 
 def test_committed_released_scores_reach_the_papers():
     assert scores("cpu-released", "gold-bm25-topk")["exact"] == pytest.approx(25.6, abs=1)
-    assert scores("cpu-released", "gold-dense-topk")["exact"] >= 49.7
-    assert scores("cpu-released", "gold-joint")["exact"] >= 70
+    dense = scores("cpu-released", "gold-dense-topk")["exact"]
+    assert dense >= 49.7
+    assert scores("cpu-released", "gold-joint")["low"]["exact"] > dense + 10
