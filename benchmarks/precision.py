@@ -72,7 +72,7 @@ def _metrics(setting: Setting) -> dict[str, dict[str, float]]:
     for name, questions in _SCORED_QUESTIONS.items():
         val = in_split(setting.tuples("val"), "val", setting.sized(questions))
         best = [[corpus[row]] for [row] in ranker.rank(queries_of(val), 1).rows]
-        both = Settings({}, model, "auto"), Settings({}, model, "fp32")
+        both = (Settings({}, model, own) for own in _PRECISIONS)
         figures[name] = _compared(val, *(_scores(val, best, load_metric(name, s)) for s in both))
     return figures
 

@@ -1,7 +1,6 @@
 """Time ours and the peers on the same work, in turns."""
 
 import json
-import os
 import subprocess
 import time
 from collections.abc import Callable, Mapping
@@ -78,13 +77,7 @@ def apart(program: str, **given: Any) -> tuple[float, Any]:
     if not (python := PEERS / "venv" / "bin" / "python").exists():
         raise InputError("the peers are not installed: run `make peers`")
     script = Path(__file__).with_name("peers") / f"{program}.py"
-    environment = dict(os.environ)
-    if program.startswith("openvino"):
-        # OpenVINO has no switch for instruction sets, and crashes under oneDNN's.
-        environment.pop("ONEDNN_MAX_CPU_ISA", None)
-    printed = subprocess.check_output(
-        [python, script], input=json.dumps(given), text=True, env=environment
-    )
+    printed = subprocess.check_output([python, script], input=json.dumps(given), text=True)
     seconds, result = json.loads(printed.splitlines()[-1])
     return seconds, result
 

@@ -36,6 +36,7 @@ _QUESTIONS, _METRICS = 200, ("sts", "spice", "meteor")
 def main(setting: Setting) -> Figures:
     tuples = in_split(setting.tuples("test"), "test", setting.sized(_QUESTIONS))
     settings = Settings(sts_model=setting.params.score.sts_model, precision=setting.precision)
+    # Their download is not timed.
     corenlp_jars()
     with tempfile.TemporaryDirectory() as scratch:
         outputs = pl.read_parquet(_OUTPUTS).join(tuples, on=["id", "choice"], how="semi")

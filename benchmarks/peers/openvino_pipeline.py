@@ -1,6 +1,7 @@
 """OpenVINO GenAI's continuous batching, with its cache of prefixes. See `racing.apart`."""
 
 import json
+import os
 import sys
 import time
 
@@ -8,6 +9,8 @@ import numpy as np
 import openvino
 import openvino_genai
 
+# OpenVINO has no switch for instruction sets, and crashes under oneDNN's.
+os.environ.pop("ONEDNN_MAX_CPU_ISA", None)
 given = json.load(sys.stdin)
 scheduler = openvino_genai.SchedulerConfig()
 scheduler.enable_prefix_caching, scheduler.cache_size = True, 4
