@@ -11,9 +11,9 @@ from ecqa.data.splits import in_split
 from ecqa.data.tables import ASKED, FREE_FLOW, QUESTIONS, TUPLES
 from ecqa.errors import InputError
 from ecqa.report.markdown import table
-from ecqa.scoring.metrics import Settings, load_metric
 from ecqa.scoring.results import Result, compared, evaluate
 from ecqa.scoring.stored import stored_system
+from stages.metrics import metric_of
 from stages.params import Profile, load_profile
 
 METRICS = "accept", "sts", "meteor", "novel"
@@ -41,8 +41,7 @@ def score_on_val(
     with TemporaryDirectory() as scratch:
         predictions.write_parquet(path := Path(scratch, "variant.parquet"))
         system = stored_system(path, gold, tuples, params.data.protocol)
-    settings = Settings(params.score.tau, params.score.sts_model, params.score.precision)
-    return evaluate(system, {name: load_metric(name, settings) for name in METRICS})
+    return evaluate(system, {name: metric_of(params.score, name) for name in METRICS})
 
 
 def comparison(results: Mapping[str, Result], baselines: Sequence[Result]) -> str:

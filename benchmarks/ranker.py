@@ -59,7 +59,7 @@ def main(setting: Setting) -> Figures:
     def peer(tuned: bool, grouped: bool = False) -> tuple[float, SentenceTransformer]:
         ranker = new()
         model: Any = ranker.transformers_model
-        model.set_attn_implementation(device.training_attention if tuned else "sdpa")
+        model.set_attn_implementation(device.fastest_attention if tuned else "sdpa")
         set_dropout(ranker, params.dropout or not tuned)
         arguments = SentenceTransformerTrainingArguments(
             scratch.name,

@@ -4,13 +4,16 @@ from functools import cache
 
 from ecqa.models.settings import Precision
 from ecqa.scoring.metrics import Metric, Settings, load_metric
+from stages.params import Score
 from stages.stage import Stage
 
 
 def metrics_for(stage: Stage) -> dict[str, Metric]:
-    score = stage.params.score
-    given = tuple(score.tau.items()), score.sts_model, score.precision
-    return {name: _loaded(name, *given) for name in score.metrics}
+    return {name: metric_of(stage.params.score, name) for name in stage.params.score.metrics}
+
+
+def metric_of(score: Score, name: str) -> Metric:
+    return _loaded(name, tuple(score.tau.items()), score.sts_model, score.precision)
 
 
 @cache

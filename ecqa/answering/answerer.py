@@ -90,7 +90,7 @@ def load_answerer(name: str | Path, device: Device, seed: int = 0) -> Answerer:
             revision=pin,
             num_labels=1,
             dtype=torch.float32,
-            attn_implementation=device.training_attention,
+            attn_implementation=device.fastest_attention,
         )
         if tokenizer.pad_token is None:
             raise ValueError("an answerer needs an encoder with a padding token")

@@ -24,8 +24,7 @@ def load_generator(name: str | Path, device: Device, training: bool = False) -> 
             source,
             revision=pin,
             dtype=torch.float32,
-            # A CPU's fused kernel is also three times slower for one new token of each row.
-            attn_implementation=device.training_attention,
+            attn_implementation=device.fastest_attention,
             output_loading_info=True,
         )
         model, report = loaded

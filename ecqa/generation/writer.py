@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from functools import partial
 
 import torch
-from torch import nn
 from torch.nn import functional
-from transformers.pytorch_utils import Conv1D
 
 from ecqa.generation.model import Generator, Head
 from ecqa.generation.sampling import largest
-from ecqa.models.int8 import Int8Linear, has_int8, quantized, to_int8
+from ecqa.models.int8 import Int8Linear, quantized, to_int8
 from ecqa.models.settings import Precision
 
 # The system allocates a larger tensor afresh each time.
@@ -29,9 +27,9 @@ class Writer:
         self.known = set(vocabulary)
         self._tokens = torch.tensor(vocabulary, device=self.device.place)
         self._centre = generator.centre(vocabulary)
-        if precision == "auto" and has_int8(self.device.place):
+        if self.device.infers_in_int8(precision):
             self._head = _int8_head(self._weights(vocabulary), _typical_states(generator))
-            _layers_to_int8(generator.layers)
+            to_int8(generator.layers)
         else:
             self._head = self.head_for(vocabulary)
 
@@ -65,11 +63,3 @@ def _int8_head(weights: torch.Tensor, states: torch.Tensor) -> Head:
     shares = (sizes / weight_sizes).sqrt()
     layer = Int8Linear(*quantized(weights * shares), None)
     return lambda hidden: layer(hidden / shares)
-
-
-def _layers_to_int8(layers: nn.Module) -> None:
-    to_int8(layers)
-    # GPT-2's own kind of linear layer.
-    for name, layer in list(layers.named_modules()):
-        if isinstance(layer, Conv1D):
-            layers.set_submodule(name, Int8Linear(*quantized(layer.weight.T), layer.bias))

@@ -20,10 +20,14 @@ class Device:
     def in_fp32(self) -> "Device":
         return Device(self.place, torch.float32)
 
+    def infers_in_int8(self, precision: Precision) -> bool:
+        return precision == "auto" and self.place.type == "cpu" and has_instructions("avx2")
+
     @property
-    def training_attention(self) -> str | None:
+    def fastest_attention(self) -> str | None:
         """None leaves it to transformers, which takes the fused kernel if the model has it."""
-        # On a CPU the fused kernel's backward pass is slower than plain matrix products.
+        # On a CPU the fused kernel is slower than plain matrix products: in its backward pass,
+        # and three times so for one new token of each row.
         return "eager" if self.place.type == "cpu" else None
 
 

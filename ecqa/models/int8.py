@@ -13,6 +13,7 @@ from typing import NamedTuple, Self
 import torch
 from scipy.linalg import hadamard
 from torch import nn
+from transformers.pytorch_utils import Conv1D
 
 from ecqa.models.device import has_instructions
 
@@ -37,10 +38,6 @@ _AS_FLOATS = (1.0, 0, torch.float32, "none", (), "")
 # From rows of bytes to their sums, scaled for each output.
 _Product = Callable[[torch.Tensor], torch.Tensor]
 _last = threading.local()
-
-
-def has_int8(place: torch.device) -> bool:
-    return place.type == "cpu" and has_instructions("avx2")
 
 
 def quantized(
@@ -69,8 +66,10 @@ class Int8Linear(nn.Module):
         self._bias = None if bias is None else bias.detach().float()
 
     @classmethod
-    def of(cls, layer: nn.Linear, limits: Limits = FINE_INPUTS) -> Self:
-        return cls(*quantized(layer.weight, limits), layer.bias, limits)
+    def of(cls, layer: nn.Linear | Conv1D, limits: Limits = FINE_INPUTS) -> Self:
+        # GPT-2's own kind of linear layer keeps its weights transposed.
+        weight = layer.weight.T if isinstance(layer, Conv1D) else layer.weight
+        return cls(*quantized(weight, limits), layer.bias, limits)
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         rows, scales = _as_bytes(inputs, self._limit)
@@ -85,7 +84,7 @@ class Int8Linear(nn.Module):
 def to_int8(module: nn.Module, limits: Limits = FINE_INPUTS) -> None:
     """Replace the linear layers within an fp32 module, for inference."""
     for name, layer in list(module.named_modules()):
-        if type(layer) is nn.Linear:
+        if type(layer) is nn.Linear or isinstance(layer, Conv1D):
             module.set_submodule(name, Int8Linear.of(layer, limits))
 
 

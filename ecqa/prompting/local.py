@@ -12,7 +12,6 @@ from ecqa.errors import InputError
 from ecqa.fingerprints import code_digest
 from ecqa.models.device import find_device
 from ecqa.models.hub import download, locate, revision
-from ecqa.models.int8 import has_int8
 from ecqa.models.pretrained import opening
 from ecqa.models.settings import Precision
 from ecqa.progress import notify
@@ -36,7 +35,7 @@ _TODAY = re.compile(r"strftime_now\([^)]*\)")
 class LocalModel:
     def __init__(self, name: str, max_tokens: int, precision: Precision = "auto") -> None:
         self._name, self._max_tokens, self._device = name, max_tokens, find_device(precision)
-        self._in_int8 = precision == "auto" and has_int8(self._device.place)
+        self._in_int8 = self._device.infers_in_int8(precision)
         self._examples = lru_cache(1)(self._read_examples)
         self._identity = f"{revision(name)} {self._in_int8} {self._device} {code_digest(__file__)}"
         self.signature = f"{self._identity} {max_tokens}"

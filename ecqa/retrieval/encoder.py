@@ -33,7 +33,7 @@ def new_ranker(
     """
     torch.manual_seed(seed)
     with opening(name) as (source, pin):
-        encoder: Any = _open(source, pin, device, device.training_attention)
+        encoder: Any = _open(source, pin, device, device.fastest_attention)
         sides = {encoder.prompts.get(side) for side in ("query", "document", "passage", "corpus")}
         if sides - {None, "", _prompt(encoder)}:
             raise ValueError("it has prompts for queries or documents, which a ranker reads alike")
@@ -51,7 +51,7 @@ def new_ranker(
             prompts=encoder.prompts,
             default_prompt_name=encoder.default_prompt_name,
         )
-        _require_fidelity(ranker, device)
+        _require_fidelity(ranker, device, trains=True)
     setattr(ranker.config, _RANKER_MARK, True)
     return ranker
 
@@ -60,7 +60,7 @@ def load_encoder(name: str | Path, device: Device) -> SentenceTransformer:
     with opening(name) as (source, pin):
         encoder = _open(source, pin, device, None)
         if not hasattr(encoder.config, _RANKER_MARK):
-            _require_fidelity(encoder, device)
+            _require_fidelity(encoder, device, trains=False)
     return encoder
 
 
@@ -76,11 +76,11 @@ def _open(
     return encoder
 
 
-def _require_fidelity(encoder: Any, device: Device) -> None:
+def _require_fidelity(encoder: Any, device: Device, trains: bool) -> None:
     with supporting(encoder.config):
         theirs = encoder.encode(_TRIAL_TEXTS, convert_to_tensor=True, normalize_embeddings=True)
         tokens = _token_ids(encoder, _TRIAL_TEXTS)["input_ids"]
-        for training in (False, True):
+        for training in (False, True) if trains else (False,):
             with torch.set_grad_enabled(training):
                 ours = embed(encoder, tokens, 8, device.in_fp32())
             require_agreement("vectors", ours.detach(), theirs)

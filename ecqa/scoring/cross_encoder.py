@@ -11,7 +11,6 @@ from typing import Any
 import torch
 
 from ecqa.models.device import Device, find_device
-from ecqa.models.int8 import has_int8
 from ecqa.models.settings import Precision
 from ecqa.progress import notify
 from ecqa.scoring.similarity import Pair
@@ -22,8 +21,7 @@ _BATCH_TOKENS = {"cpu": 384, "cuda": 4096}
 def scoring_device(precision: Precision) -> Device:
     """int8 goes before a CPU's bf16, so that every x86 processor scores in one arithmetic."""
     device = find_device(precision)
-    int8 = precision == "auto" and has_int8(device.place)
-    return Device(device.place, torch.int8) if int8 else device
+    return Device(device.place, torch.int8) if device.infers_in_int8(precision) else device
 
 
 def loaded_dtype(device: Device) -> torch.dtype:

@@ -21,7 +21,6 @@ from ecqa.generation.tuning import fine_tune, tokens_in
 from ecqa.generation.writer import Writer
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import find_device
-from ecqa.models.int8 import has_int8
 from ecqa.models.settings import Schedule
 from tests.models import tiny
 
@@ -193,7 +192,7 @@ def test_the_search_by_blocks_finds_what_topk_finds(width, count, seed):
     assert all(map(torch.equal, largest(logits.float(), count), theirs))
 
 
-@pytest.mark.skipif(not has_int8(find_device().place), reason="int8 needs an x86 CPU")
+@pytest.mark.skipif(not find_device().infers_in_int8("auto"), reason="int8 needs an x86 CPU")
 @torch.no_grad()
 def test_8_bits_keep_a_real_models_odds_despite_its_outsized_dimensions(examples):
     odds = []

@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
 
-from ecqa.models.int8 import FINE_INPUTS, FINE_WEIGHTS, Int8Linear, has_int8, to_int8
+from ecqa.models.device import Device
+from ecqa.models.int8 import FINE_INPUTS, FINE_WEIGHTS, Int8Linear, to_int8
 
-pytestmark = pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="int8 needs x86")
+CPU = Device(torch.device("cpu"), torch.float32)
+pytestmark = pytest.mark.skipif(not CPU.infers_in_int8("auto"), reason="int8 needs x86")
 
 EXTREMES = """
 import torch

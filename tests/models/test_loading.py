@@ -20,7 +20,7 @@ NAME, PINNED, NEWEST = "owner/model", "1" * 40, "2" * 40
 
 
 class AsOnCuda(Device):
-    training_attention = Device(torch.device("cuda"), torch.float32).training_attention
+    fastest_attention = Device(torch.device("cuda"), torch.float32).fastest_attention
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from sentence_transformers import CrossEncoder
 
 from ecqa.errors import InputError
 from ecqa.models.device import Device
-from ecqa.models.int8 import has_int8
 from ecqa.scoring.sts import Sts
 from ecqa.scoring.sts_network import load_sts
 from tests.models import tiny
@@ -85,7 +84,7 @@ def test_a_model_without_one_trained_score_is_refused(tmp_path, make):
     ("dtype", "rounding"), [(torch.bfloat16, 0), (torch.float32, 1e-5), (torch.int8, 1e-5)]
 )
 def test_a_score_does_not_depend_on_the_batch(model, pairs, dtype, rounding):
-    if dtype == torch.int8 and not has_int8(CPU):
+    if dtype == torch.int8 and not Device(CPU, dtype).infers_in_int8("auto"):
         pytest.skip("int8 needs an x86 processor")
     threads, score = torch.get_num_threads(), load_sts(model, Device(CPU, dtype))
     together = dict(score(pairs))
