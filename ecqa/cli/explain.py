@@ -57,7 +57,7 @@ def explain(
     prompt
         A TOML file of instructions and examples, in place of the default.
     max_tokens
-        The most tokens of a reply. A reasoning model needs thousands.
+        The most tokens of a reply. On a server, a reasoning model needs thousands.
     concurrency
         The most requests that the server gets at once.
     system

@@ -67,7 +67,7 @@ def score(
         How references are made and texts are cleaned.
     questions
         `ecqa`, a data folder or a file of questions, for references that come from a file. It
-        allows `novel`, accuracy and --controls, and joins choice labels with choice texts.
+        allows `accept`, `novel`, accuracy and --controls, and joins labels with choice texts.
     answer_is
         How to read `answer`, where it is ambiguous or an index that starts at 0 or 1.
     choice_is
