@@ -61,11 +61,12 @@ def _tables(folder: Path) -> dict[str, str]:
 
 def _versus(runs: Systems, cpu: Systems) -> str:
     systems = list(_labelled(runs, cpu))
+    metrics = [m for m in METRICS if any(m in system["scores"] for _, system in systems)]
     rows = [
-        [text, f"{system['rows']:,}", *map(_tested, system["scores"].values())]
+        [text, f"{system['rows']:,}", *(_tested(system["scores"].get(m)) for m in metrics)]
         for text, system in systems
     ]
-    header = ["system", "rows", *systems[0][1]["scores"]]
+    header = ["system", "rows", *metrics]
     return table(header, rows) + stand_in_notes({n: cpu[n] for n in runs if n in cpu})
 
 
@@ -88,7 +89,9 @@ def _labelled(runs: Systems, cpu: Systems) -> Iterator[tuple[str, Mapping[str, A
             yield f"`{own}`" if re.search("linked|control", own) else theirs, other
 
 
-def _tested(score: Mapping[str, Any]) -> str:
+def _tested(score: Mapping[str, Any] | None) -> str:
+    if score is None:
+        return ""
     if "paired" in score:
         return f"{score['value']:.1f} ({score['paired']['p_value']:g})"
     return with_margin(score["value"], score["low"], score["high"])

@@ -1,6 +1,6 @@
-commit: 4404d39b38b204aa8c101f676d564f033cca1b4d
+commit: acc82492f1999cc4a16095ad1de58ea512507ac3
 libraries:
-  ecqa: 0.1.0
+  ecqa: 0.2.0
   torch: 2.16.0
   transformers: 5.27.1
   sentence-transformers: 6.3.0
