@@ -1,4 +1,4 @@
-commit: acc82492f1999cc4a16095ad1de58ea512507ac3
+commit: 81af738bb52f6f7a766961a3bf161ac0723ea112
 libraries:
   ecqa: 0.2.0
   torch: 2.16.0
