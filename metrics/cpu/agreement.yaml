@@ -9,21 +9,21 @@ sets:
       rows: 573
     metrics:
       accept:
-        value: 0.465
-        low: 0.387
+        value: 0.464
+        low: 0.386
         high: 0.53
         rows: 573
         signature: accept|model:MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59c|fit:2e3b86ff|on:cpu-int8|version:1|protocol:corrected
       sts:
-        value: 0.174
+        value: 0.175
         low: 0.086
-        high: 0.254
+        high: 0.255
         rows: 573
         signature: sts|model:cross-encoder/stsb-roberta-base@d576534b6714|on:cpu-int8|version:2|tau:0.6|protocol:corrected
         without_tau:
-          value: 0.143
-          low: 0.046
-          high: 0.232
+          value: 0.144
+          low: 0.048
+          high: 0.233
           rows: 573
       spice:
         value: 0.062
@@ -78,7 +78,7 @@ sets:
     systems:
       gpt3:
         rating: 0.456
-        accept: 50.02
+        accept: 49.91
         sts: 48.03
         spice: 40.29
         cider: 18.49
@@ -87,7 +87,7 @@ sets:
         novel: 2.14
       3b:
         rating: 0.323
-        accept: 47.44
+        accept: 47.41
         sts: 44.57
         spice: 31.9
         cider: 19.98
@@ -96,7 +96,7 @@ sets:
         novel: 3.22
       large:
         rating: 0.282
-        accept: 45.86
+        accept: 45.84
         sts: 37.0
         spice: 24.98
         cider: 15.12
@@ -105,8 +105,8 @@ sets:
         novel: 3.44
       base:
         rating: 0.253
-        accept: 35.84
-        sts: 40.16
+        accept: 35.82
+        sts: 41.2
         spice: 25.91
         cider: 17.36
         meteor: 13.1
@@ -123,20 +123,20 @@ sets:
     metrics:
       accept:
         value: 0.541
-        low: 0.504
-        high: 0.571
+        low: 0.503
+        high: 0.57
         rows: 1925
         signature: accept|model:MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli@6f5cf0a2b59c|fit:2e3b86ff|on:cpu-int8|version:1|protocol:corrected
       sts:
-        value: 0.287
-        low: 0.24
-        high: 0.333
+        value: 0.29
+        low: 0.245
+        high: 0.334
         rows: 1925
         signature: sts|model:cross-encoder/stsb-roberta-base@d576534b6714|on:cpu-int8|version:2|tau:0.6|protocol:corrected
         without_tau:
           value: 0.386
-          low: 0.344
-          high: 0.427
+          low: 0.345
+          high: 0.428
           rows: 1925
       spice:
         value: 0.185
