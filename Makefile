@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 
 .PHONY: install repro test lint peers bench docs authors versus versus-prompted
@@ -64,8 +64,10 @@ versus-prompted: install
 	$(call versus,xgp-prompted,xgp,"$(OURS)/xgp-linked.parquet" --controls)
 	$(call versus,xgf-prompted,xgf-i,"$(OUTPUTS)/xgf-ii.jsonl" "$(OURS)/xgf-linked.parquet" --controls)
 
-.venv/installed: pyproject.toml
-	test -x .venv/bin/python || $(PYTHON) -m venv .venv
+.venv/pyvenv.cfg: .python-version
+	$(PYTHON) -m venv --clear .venv
+
+.venv/installed: pyproject.toml .venv/pyvenv.cfg
 	.venv/bin/python -m pip install --quiet uv
 	.venv/bin/uv pip install --python .venv/bin/python --compile-bytecode --editable '.[dev]'
 	touch $@

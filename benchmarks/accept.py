@@ -74,7 +74,11 @@ def _groups(part: str, authors: Path) -> list[Mapping[str, pl.DataFrame]]:
 def _really_swapped(gold: pl.DataFrame, swapped: pl.DataFrame) -> dict[str, pl.DataFrame]:
     """Where the gold never names its choice, the control only puts another's name before it."""
     both = swapped.join(gold, on=["id", "choice"], suffix="_gold").rows(named=True)
-    rows = [r for r in both if not all(map(str.endswith, r["properties"], r["properties_gold"]))]
+    rows = [
+        r
+        for r in both
+        if not all(map(str.endswith, r["properties"], r["properties_gold"], strict=False))
+    ]
     altered = pl.DataFrame(rows).select("id", "choice", "properties")
     return {"gold, where it names its choice": gold, "control-swapped, on those rows": altered}
 

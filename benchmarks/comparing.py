@@ -47,7 +47,7 @@ def score_on_val(
 def comparison(results: Mapping[str, Result], baselines: Sequence[Result]) -> str:
     """Each result but the first has a baseline, and its p-values against that in brackets."""
     first, *others = results.values()
-    tested = [first, *map(compared, others, baselines)]
+    tested = [first, *map(compared, others, baselines, strict=False)]
     rows = [
         [name]
         + [

@@ -7,16 +7,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from benchmarks.harness import Figures
 from ecqa.errors import InputError
 
-Item = TypeVar("Item")
-Ours = TypeVar("Ours")
-Peer = TypeVar("Peer")
 # It sets up, does the work, and gives the work's seconds and result.
-Side = Callable[[], tuple[float, Ours]]
+type Side[Result] = Callable[[], tuple[float, Result]]
 
 DEFAULTS = "defaults"
 # What `make peers` installs and converts.
@@ -24,7 +21,7 @@ PEERS = Path("data/peers")
 
 
 @dataclass
-class Race(Generic[Ours, Peer]):
+class Race[Ours, Peer]:
     """The mean seconds of a round, and what ours and each peer gave in their last."""
 
     our_seconds: float
@@ -49,7 +46,9 @@ class Race(Generic[Ours, Peer]):
         }
 
 
-def race(ours: Side[Ours], peers: Mapping[str, Side[Peer]], rounds: int) -> Race[Ours, Peer]:
+def race[Ours, Peer](
+    ours: Side[Ours], peers: Mapping[str, Side[Peer]], rounds: int
+) -> Race[Ours, Peer]:
     """Only the fastest peer goes on after the first round."""
     our_runs, runs = [ours()], {name: [peer()] for name, peer in peers.items()}
     best = min(runs, key=lambda name: runs[name][0][0])
@@ -61,13 +60,13 @@ def race(ours: Side[Ours], peers: Mapping[str, Side[Peer]], rounds: int) -> Race
     return Race(fmean(own for own, _ in our_runs), seconds, our_runs[-1][1], results)
 
 
-def timed(work: Callable[[], Ours]) -> tuple[float, Ours]:
+def timed[Ours](work: Callable[[], Ours]) -> tuple[float, Ours]:
     start = time.perf_counter()
     result = work()
     return time.perf_counter() - start, result
 
 
-def part_for(tuned: bool, work: list[Item]) -> list[Item]:
+def part_for[Item](tuned: bool, work: list[Item]) -> list[Item]:
     """A trainer at its defaults is slow, so it gets a fifth of the work, and its time is scaled."""
     return work if tuned else work[::5]
 

@@ -6,17 +6,15 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
-from typing import Any, TypeVar
+from typing import Any
 
 from ecqa.errors import InputError
 from ecqa.locations import cache_folder
 
-Item = TypeVar("Item", str, tuple[str, str])
-Result = TypeVar("Result")
-Compute = Callable[[Sequence[Item]], Iterable[tuple[Item, Result]]]
+type Compute[Item, Result] = Callable[[Sequence[Item]], Iterable[tuple[Item, Result]]]
 
 
-def kept(
+def kept[Item: (str, tuple[str, str]), Result](
     file: str,
     version: str,
     items: Iterable[Item],
@@ -50,7 +48,9 @@ def _key(stem: bytes, item: object) -> bytes:
     return hashlib.blake2b(stem + json.dumps(item).encode(), digest_size=16).digest()
 
 
-def _look_up(database: sqlite3.Connection, keys: dict[Item, bytes]) -> dict[Item, Any]:
+def _look_up[Item: (str, tuple[str, str])](
+    database: sqlite3.Connection, keys: dict[Item, bytes]
+) -> dict[Item, Any]:
     database.execute("CREATE TABLE IF NOT EXISTS results (key PRIMARY KEY, value) WITHOUT ROWID")
     results = {}
     with database:
@@ -61,7 +61,7 @@ def _look_up(database: sqlite3.Connection, keys: dict[Item, bytes]) -> dict[Item
     return results
 
 
-def _store(
+def _store[Item: (str, tuple[str, str]), Result](
     database: sqlite3.Connection,
     keys: dict[Item, bytes],
     computed: Iterable[tuple[Item, Result]],

@@ -3,17 +3,16 @@
 import os
 import sys
 from collections.abc import Iterable
-from typing import TypeVar
 
 from tqdm import tqdm
-
-T = TypeVar("T")
 
 # Under `accelerate launch`, every process would say the same.
 _SILENT = os.environ.get("RANK", "0") != "0"
 
 
-def track(items: Iterable[T], label: str, total: int | None = None, done: int = 0) -> Iterable[T]:
+def track[T](
+    items: Iterable[T], label: str, total: int | None = None, done: int = 0
+) -> Iterable[T]:
     """Show a bar with the time left, once the work has lasted long enough to need one."""
     interval = 0.5 if sys.stderr.isatty() else 30
     return tqdm(

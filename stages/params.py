@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -24,7 +24,6 @@ from ecqa.retrieval.settings import AirSettings, Boosting, Support, TopK
 from ecqa.scoring.catalogue import DEFAULT_TAU, METRICS
 from ecqa.settings import Block, Distinct, Share, ShareOrZero
 
-Model = TypeVar("Model", bound=BaseModel)
 # None is all of them.
 Questions = PositiveInt | None
 
@@ -211,7 +210,7 @@ def declared_part(written: Mapping[str, Any], paths: Iterable[str]) -> dict[str,
     }
 
 
-def restricted(block: Model, declared: Mapping[str, Any]) -> Model:
+def restricted[Model: BaseModel](block: Model, declared: Mapping[str, Any]) -> Model:
     """The block, in which reading anything but the declared part raises AttributeError."""
     fields: dict[str, Any] = {
         key: restricted(value, declared[key]) if isinstance(value, BaseModel) else value

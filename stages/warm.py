@@ -8,6 +8,7 @@ import hashlib
 import os
 import signal
 import sys
+import time
 from collections.abc import Sequence
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -18,6 +19,8 @@ from stages.forks import Forks
 from stages.plan import plan_path
 
 _IDLE_SECONDS = 60
+# Not every build of Python has `os.pidfd_open`, so DVC's end is polled for.
+_POLL_SECONDS = 0.05
 
 
 def delegate(arguments: Sequence[str]) -> int | None:
@@ -28,7 +31,7 @@ def delegate(arguments: Sequence[str]) -> int | None:
         connection = _connect(arguments[1])
         connection.send(list(arguments))
         connection.recv()
-    except (OSError, EOFError):
+    except OSError, EOFError:
         return None
     # Ctrl-C reaches the stage itself.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -56,13 +59,12 @@ def _connect(profile: str) -> Connection:
     alike = dvc, sys.executable, environment, plan_path(profile).stat().st_mtime_ns
     address = Path(".dvc", "tmp", hashlib.sha256(repr(alike).encode()).hexdigest()[:16])
     if not address.exists():
-        dvc_ended = os.pidfd_open(dvc)
         with socket(AF_UNIX) as listener:
             listener.bind(str(address))
             address.chmod(0o600)
             listener.listen()
             if not os.fork():
-                _serve(listener, address, dvc_ended)
+                _serve(listener, address, dvc)
     with socket(AF_UNIX) as client:
         client.connect(str(address))
         return Connection(client.detach())
@@ -73,13 +75,34 @@ def _dvc_process() -> int:
     parent = os.getppid()
     if b"-m stages " not in Path(f"/proc/{parent}/cmdline").read_bytes():
         return parent
-    return int(Path(f"/proc/{parent}/stat").read_text().rpartition(")")[2].split()[1])
+    return int(_status(parent)[1])
 
 
-def _serve(listener: socket, address: Path, dvc_ended: int) -> NoReturn:
+def _status(process: int) -> list[str]:
+    """Its state, its parent, and so on."""
+    return Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
+
+
+def _is_running(process: int) -> bool:
+    """One that has ended stays a zombie while its parent reads the pipe that we share."""
+    try:
+        return _status(process)[0] != "Z"
+    except FileNotFoundError, ProcessLookupError:
+        return False
+
+
+def _another_stage_comes(listener: socket, dvc: int) -> bool:
+    deadline = time.monotonic() + _IDLE_SECONDS
+    while time.monotonic() < deadline and _is_running(dvc):
+        if wait([listener], _POLL_SECONDS):
+            return True
+    return False
+
+
+def _serve(listener: socket, address: Path, dvc: int) -> NoReturn:
     forks = Forks()
     try:
-        while wait([listener, dvc_ended], _IDLE_SECONDS) == [listener]:
+        while _another_stage_comes(listener, dvc):
             with Connection(listener.accept()[0].detach()) as connection:
                 arguments = connection.recv()
                 connection.send("started")

@@ -28,7 +28,7 @@ class _Words:
     every: Sequence[str]
     by_part: Mapping[str, set[str]]
 
-    def without(self, other: "_Words") -> "_Words":
+    def without(self, other: _Words) -> _Words:
         known = set(other.every)
         by_part = {part: words - known for part, words in self.by_part.items()}
         return _Words([word for word in self.every if word not in known], by_part)

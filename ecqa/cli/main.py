@@ -52,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="replace")
     try:
         try:
-            app(arguments)
+            app(sys.argv[1:] if arguments is None else arguments)
         finally:
             sys.stdout.flush()
     except InputError as error:

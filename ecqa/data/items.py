@@ -1,7 +1,7 @@
 """A question and its annotations, checked, whatever form of file they came from."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Any, Self, TypeVar
+from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -41,13 +41,13 @@ class Annotation(BaseModel):
     explanation: Text | None = None
 
 
-Model = TypeVar("Model", bound=BaseModel)
-Item = TypeVar("Item", Question, Annotation)
 # `file:line`, and what stands there.
-Located = tuple[str, Model]
+type Located[Model] = tuple[str, Model]
 
 
-def checked(kind: type[Model], where: str, fields: Mapping[str, Any]) -> Located[Model]:
+def checked[Model: BaseModel](
+    kind: type[Model], where: str, fields: Mapping[str, Any]
+) -> Located[Model]:
     try:
         return where, kind.model_validate(fields)
     except ValidationError as error:
@@ -57,7 +57,7 @@ def checked(kind: type[Model], where: str, fields: Mapping[str, Any]) -> Located
         raise InputError(": ".join(filter(None, parts))) from None
 
 
-def by_id(items: Iterable[Located[Item]]) -> dict[str, Located[Item]]:
+def by_id[Item: (Question, Annotation)](items: Iterable[Located[Item]]) -> dict[str, Located[Item]]:
     found: dict[str, Located[Item]] = {}
     for where, item in items:
         first_seen, first = found.setdefault(item.id, (where, item))

@@ -47,7 +47,7 @@ def plain_text(text: str) -> str:
 
 
 @cache
-def _parser(fences: bool) -> "MarkdownIt":
+def _parser(fences: bool) -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     # These rules would hide prose: lines after a tag, and "[word]: word".
@@ -55,7 +55,7 @@ def _parser(fences: bool) -> "MarkdownIt":
     return MarkdownIt("commonmark", {"maxNesting": 100}).disable(hiding)
 
 
-def _pieces(tokens: "list[Token]", closed_tags: set[str]) -> Iterator[str]:
+def _pieces(tokens: list[Token], closed_tags: set[str]) -> Iterator[str]:
     for token in tokens:
         if token.children:
             yield from _pieces(token.children, closed_tags)

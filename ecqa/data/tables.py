@@ -33,7 +33,7 @@ class Table:
         path.parent.mkdir(parents=True, exist_ok=True)
         (frame.sort(self.key) if self.key else frame).rechunk().write_parquet(path)
 
-    def narrowed(self, name: str, *dropped: str) -> "Table":
+    def narrowed(self, name: str, *dropped: str) -> Table:
         columns = {column: kind for column, kind in self.columns.items() if column not in dropped}
         return Table(name, columns, tuple(column for column in self.key if column in columns))
 

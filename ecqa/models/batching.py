@@ -2,15 +2,12 @@
 
 import random
 from collections.abc import Callable, Sequence
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 # Sorting only within a pool leaves the batches different from one epoch to the next.
 _POOL_BATCHES = 50
 
 
-def batches_by_length(
+def batches_by_length[Item](
     items: Sequence[Item], size: int, length: Callable[[Item], int], chance: random.Random
 ) -> list[list[Item]]:
     """Batches of `size` items of like length, in random order."""

@@ -52,7 +52,7 @@ class Checkpoint:
                 tensors = {name: stored.get_tensor(name).clone() for name in names}
             if notes["checksum"] == _checksum(tensors, notes["progress"]):
                 return tensors, json.loads(notes["progress"])
-        except (SafetensorError, KeyError):
+        except SafetensorError, KeyError:
             pass
         notify(f"{self._file} is damaged; starting afresh")
         return None

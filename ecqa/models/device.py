@@ -17,7 +17,7 @@ class Device:
         """Matrix products in the working precision, while weights stay in fp32."""
         return torch.autocast(self.place.type, torch.bfloat16, self.dtype == torch.bfloat16)
 
-    def in_fp32(self) -> "Device":
+    def in_fp32(self) -> Device:
         return Device(self.place, torch.float32)
 
     def infers_in_int8(self, precision: Precision) -> bool:

@@ -1,7 +1,7 @@
 """Linear layers in 8-bit integers, by the oneDNN kernels that come with torch on x86.
 
 They are twice as fast as floats, in a quarter of the memory. Integer sums are exact, and each row
-has its own scale, so a row's result depends neither on its batch nor on the instruction set.
+has its own scale, so a row's result does not depend on its batch.
 """
 
 import math

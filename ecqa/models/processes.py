@@ -2,13 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from torch import distributed
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Only `join` sets it, so that the library keeps out of a caller's own distributed job.
 _joined = False
@@ -46,11 +43,11 @@ def is_first() -> bool:
     return index() == 0
 
 
-def own_share(items: Sequence[Item]) -> Sequence[Item]:
+def own_share[Item](items: Sequence[Item]) -> Sequence[Item]:
     return items[index() :: count()]
 
 
-def from_first(find: Callable[[], Result]) -> Result:
+def from_first[Result](find: Callable[[], Result]) -> Result:
     """What the first process finds. The others may be on machines that lack its files."""
     found: list[Any] = [find() if is_first() else None]
     if _joined:
@@ -59,7 +56,9 @@ def from_first(find: Callable[[], Result]) -> Result:
     return result
 
 
-def in_turns(items: Sequence[Item], work: Callable[[Item], Result]) -> Iterator[Result]:
+def in_turns[Item, Result](
+    items: Sequence[Item], work: Callable[[Item], Result]
+) -> Iterator[Result]:
     """Each item's result, in order and in every process, though just one works on it."""
     if not _joined:
         yield from map(work, items)

@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from statistics import fmean
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
@@ -15,7 +15,6 @@ from ecqa.models.checkpoints import Checkpoint, State
 from ecqa.models.settings import Schedule
 from ecqa.progress import notify, track
 
-Batch = TypeVar("Batch")
 Curve = list[dict[str, float]]
 
 _CURVE_POINTS = 100
@@ -43,7 +42,7 @@ class History:
         ]
 
 
-def fit(
+def fit[Batch](
     model: torch.nn.Module,
     make_batches: Callable[[random.Random], Sequence[Batch]],
     loss_of: Callable[[Batch], torch.Tensor],

@@ -25,7 +25,7 @@ _GROWTH = 16
 class Memory:
     """The tokens that the model has read of one question, after those of `earlier`."""
 
-    earlier: "Memory | None" = None
+    earlier: Memory | None = None
     # Each token's place in its own chat, and the number of that chat.
     positions: list[int] = field(default_factory=list)
     owners: list[int] = field(default_factory=list)

@@ -77,7 +77,7 @@ class ServedModel:
             if error.code in _FILTERED:
                 return Reply("", "refused")
             raise self._failure(error) from None
-        except (AttributeError, LookupError, TypeError, ValueError):
+        except AttributeError, LookupError, TypeError, ValueError:
             raise InputError(f"{self._address}: its answer is not a chat completion") from None
         if refusal or choice.finish_reason == "content_filter":
             return Reply("", "refused")

@@ -82,7 +82,7 @@ def continue_sharing(
         active = [question for question in active if question.last_unread]
 
 
-def _has_room(place: torch.device, active: Sequence["_Question"]) -> bool:
+def _has_room(place: torch.device, active: Sequence[_Question]) -> bool:
     unread = sum(len(question.memory.unread) for question in active)
     return len(active) < _QUESTIONS_AT_ONCE[place.type] and unread < _TOKENS_A_STEP[place.type]
 

@@ -30,7 +30,7 @@ class Axis:
     ticks: Sequence[float]
 
     @classmethod
-    def around(cls, values: Sequence[float]) -> "Axis":
+    def around(cls, values: Sequence[float]) -> Axis:
         """Round ticks, with 0 among them."""
         low, high = (min(0, *values), max(0, *values)) if any(values) else (0, 1)
         unit = 10 ** math.floor(math.log10((high - low) / 6))

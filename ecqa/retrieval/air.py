@@ -69,7 +69,7 @@ class Air:
             if term in column_of:
                 cosines[row, column_of[term]] = 1
         starts = np.cumsum([0, *map(len, filled[:-1])])
-        return np.maximum.reduceat(cosines[:, columns], starts, axis=1)
+        return np.asarray(np.maximum.reduceat(cosines[:, columns], starts, axis=1))
 
     def _matrix(self, terms: Sequence[str]) -> Matrix:
         rows = [self._vectors.get(term, self._no_vector) for term in terms]

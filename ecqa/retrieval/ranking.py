@@ -54,7 +54,7 @@ def _admit(best: Top, first_row: int, score: Callable[[slice], Scores], tile: sl
         np.repeat(np.arange(len(changed)), counts),
         depth + np.arange(len(queries)) - np.repeat(starts, counts),
     )
-    room = (0, 0), (0, counts.max())
+    room = (0, 0), (0, int(counts.max()))
     merged_scores = np.pad(held_scores[changed], room, constant_values=-np.inf)
     merged_rows = np.pad(held_rows[changed], room)
     merged_scores[places], merged_rows[places] = scores[queries, columns], first_row + columns

@@ -1,3 +1,5 @@
+import module java.base;
+
 import edu.anu.spice.Evaluation;
 import edu.anu.spice.SceneGraph;
 import edu.anu.spice.SpiceParser;
@@ -11,12 +13,6 @@ import edu.stanford.nlp.semgraph.SemanticGraphFactory;
 import edu.stanford.nlp.trees.GrammaticalStructure.Extras;
 import edu.stanford.nlp.trees.TreeCoreAnnotations.TreeAnnotation;
 import edu.stanford.nlp.util.Filters;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Properties;
-import java.util.function.Function;
 import org.json.simple.JSONValue;
 
 /**
@@ -40,7 +36,7 @@ public class SpiceDriver extends SpiceParser {
                 batch.add(JSONValue.parse(lines.next()));
             }
             for (Object result : batch.parallelStream().map(answer).toList()) {
-                System.out.println("answer " + JSONValue.toJSONString(result));
+                IO.println("answer " + JSONValue.toJSONString(result));
             }
         }
     }

@@ -97,7 +97,7 @@ class Scorer:
         if self._controls:
             scored.append(echo_beside(scored[0]))
             own_metrics.append(self._metrics)
-        results = list(map(evaluate, scored, own_metrics))
+        results = list(map(evaluate, scored, own_metrics, strict=True))
         for result in results:
             for name in self._metrics.keys() - result.scores.keys():
                 notify(f"{result.system.name!r}: `{name}` is undefined on every row")

@@ -4,13 +4,13 @@ import inspect
 from collections.abc import Iterable, Sequence
 
 from ecqa.fingerprints import code_digest
-from ecqa.kept import Compute, Item, Result, kept
+from ecqa.kept import Compute, kept
 from ecqa.progress import track
 
 _SAVE_SECONDS = 5
 
 
-def cached(
+def cached[Item: (str, tuple[str, str]), Result](
     signature: str, items: Iterable[Item], compute: Compute[Item, Result]
 ) -> dict[Item, Result]:
     """A result is known by the signature, and by the code and libraries behind `compute`."""

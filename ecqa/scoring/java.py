@@ -13,11 +13,11 @@ from typing import Any
 
 from ecqa.errors import InputError
 
-_OLDEST_VERSION = 17
+_OLDEST_VERSION = 25
 _ADVICE = (
     f"METEOR and SPICE need a JDK, version {_OLDEST_VERSION} or later. Install one (Debian or "
-    "Ubuntu: `apt install default-jdk-headless`; macOS: `brew install openjdk`), or choose other "
-    "metrics"
+    f"Ubuntu: `apt install openjdk-{_OLDEST_VERSION}-jdk-headless`; macOS: `brew install openjdk`; "
+    "or Eclipse Temurin), or choose other metrics"
 )
 # The user's locale would change how numbers are written and how letters are lower-cased.
 _OPTIONS = (

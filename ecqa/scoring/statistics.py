@@ -52,7 +52,7 @@ def paired_p_value(differences: Iterable[Observation]) -> float:
 def holm(p_values: Sequence[float]) -> list[float]:
     """Holm's step-down correction, in the order given."""
     corrected, highest = [0.0] * len(p_values), 0.0
-    for rank, index in enumerate(np.argsort(p_values)):
+    for rank, index in enumerate(np.argsort(p_values).tolist()):
         highest = max(highest, (len(p_values) - rank) * p_values[index])
         corrected[index] = min(1.0, highest)
     return corrected

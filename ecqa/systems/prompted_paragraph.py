@@ -22,6 +22,6 @@ def _paragraphs(asked: pl.DataFrame, properties: pl.DataFrame) -> pl.DataFrame:
     paragraphs = []
     for row in asked.iter_rows(named=True):
         texts = (written[row["id"], label] for label in row["labels"])
-        reasons = list(map(Reason, row["choices"], right_choices(row), texts))
+        reasons = list(map(Reason, row["choices"], right_choices(row), texts, strict=True))
         paragraphs.append({"seed": 0, "id": row["id"], "explanation": paragraph_of(reasons)})
     return EXPLANATIONS.of(paragraphs)

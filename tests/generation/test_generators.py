@@ -189,7 +189,7 @@ def test_the_last_draw_falls_on_the_kth_best(seed, width, k):
 def test_the_search_by_blocks_finds_what_topk_finds(width, count, seed):
     logits = torch.randperm(3 * width, generator=torch.Generator().manual_seed(seed)).view(3, -1)
     theirs = logits.float().topk(min(count, width))
-    assert all(map(torch.equal, largest(logits.float(), count), theirs))
+    assert all(map(torch.equal, largest(logits.float(), count), theirs, strict=True))
 
 
 @pytest.mark.skipif(not find_device().infers_in_int8("auto"), reason="int8 needs an x86 CPU")

@@ -97,7 +97,7 @@ def test_a_missing_prediction_scores_zero_and_is_counted(write):
         ("p.jsonl", [{"key": "q1", "choice": "x", "properties": []}], "--column id=SOURCE"),
         ("p.jsonl", [{**PREDICTED[0], "choice": "A"}], "not their choices.*add --questions"),
         ("p.jsonl", [{**PREDICTED[0], "properties": ["\ud83d"]}], r":1: .* half of a surrogate"),
-        pytest.param("p.jsonl", '\n{"id": ' + "[" * 5000, ":2: .* nested too deeply", id="deep"),
+        pytest.param("p.jsonl", '\n{"id": ' + "[" * 10**6, ":2: .* nested too deeply", id="deep"),
         ("p.json", '[\n{"id": 1},\n{"id" 2}]', r"p.json:3: not valid JSON"),
         ("p.json", '[{"id": 1}, 2]', "item 2: each row must be a JSON object"),
         ("p.csv", "id,output\nq2,x\n", "it has id, output. Say which is which with --column"),

@@ -125,7 +125,8 @@ class Index:
         rows = np.flatnonzero(allowed)
         blocks = np.split(rows, range(_GATHERED, len(rows), _GATHERED))
         cosines = np.concatenate([self._vectors[block] @ query for block in blocks])
-        return rows[np.argsort(-cosines, kind="stable")[:depth]]
+        best: Rows = rows[np.argsort(-cosines, kind="stable")[:depth]]
+        return best
 
     def _rarity(self, texts: list[str]) -> dict[str, float]:
         stems = sorted({stem(word) for text in texts for word in text.split()})

@@ -108,7 +108,7 @@ def _rating(
 
 def _relevance(states: Numbers, bears: Sequence[bool]) -> tuple[Numbers, Numbers]:
     scale, centre = _scale(states, _LAYER_WEIGHTS), states.mean(0)
-    logistic = LogisticRegression(C=_INVERSE_PENALTY, tol=1e-6, max_iter=1_000)
+    logistic = LogisticRegression(alpha=1 / _INVERSE_PENALTY, tol=1e-6, max_iter=1_000)
     weights = logistic.fit((states - centre) * scale, bears).coef_[0] * scale
     return logistic.intercept_ - centre @ weights, weights
 
