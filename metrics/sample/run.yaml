@@ -1,4 +1,4 @@
-commit: 81af738bb52f6f7a766961a3bf161ac0723ea112
+commit: 3b761105364d3307ce43b38887b45cbd2aaab241
 libraries:
   ecqa: 0.2.0
   torch: 2.16.0
