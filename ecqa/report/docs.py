@@ -115,11 +115,10 @@ def _details(systems: Systems) -> str:
     rows = []
     for name, scores in systems.items():
         metric = "exact" if "exact" in scores else "sts"
-        interval = f"{scores['low'][metric]:.1f}-{scores['high'][metric]:.1f}"
         sides = (f"{scores[s][metric]:.1f}" if s in scores else "" for s in ("right", "wrong"))
         shares = (f"{scores['desiderata'][share]:.1f}" for share in ("addressed", "redundancy"))
-        rows.append([label(name, scores), metric, interval, *sides, *shares])
-    header = ["system", "metric", "95% interval", "right", "wrong", "addressed", "redundancy"]
+        rows.append([label(name, scores), metric, *sides, *shares])
+    header = ["system", "metric", "right", "wrong", "addressed", "redundancy"]
     return table(header, rows) + stand_in_notes(systems)
 
 

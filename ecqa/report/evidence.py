@@ -1,6 +1,7 @@
 """The manual's tables of how far `accept` can be trusted, and of what blind readers found."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -17,11 +18,13 @@ def evidence_tables(folder: Path) -> dict[str, str]:
         json.loads((folder / "accept" / f"{name}.json").read_bytes())
         for name in ("pairs", "controls", "silver")
     )
+    # The table of every metric has the controls themselves.
+    yardsticks = [s for s in controls["systems"] if not re.fullmatch(r"control-\S+", s["name"])]
     return {
         "agreement": _agreement(sets),
         "feb": _rated_systems(sets["FEB"]["systems"]),
         "pairs": _pairs(pairs),
-        "accept-controls": _accept(controls["systems"]),
+        "accept-controls": _accept(yardsticks),
         "accept-silver": _accept(silver["systems"]),
         **{f"reading-{path.stem}": _reading(path) for path in folder.glob("reading/*.csv")},
     }
