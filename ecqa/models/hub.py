@@ -19,7 +19,9 @@ def loading(name: str | Path) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise InputError(f"the model {str(name)!r} won't load: {error}") from error
+        # With these words, transformers hides a broken download behind a guess about the name.
+        hidden = error.__context__ if str(error).startswith("Can't load ") else None
+        raise InputError(f"the model {str(name)!r} won't load: {hidden or error}") from error
 
 
 def locate(name: str | Path) -> tuple[str, str | None]:
