@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from statistics import fmean
 from typing import Any
 
 from ecqa.scoring.catalogue import IN_JAVA
 from ecqa.scoring.desiderata import desiderata
+from ecqa.scoring.lanes import side_by_side
 from ecqa.scoring.metrics import Metric
 from ecqa.scoring.rows import RowScore, System
 from ecqa.scoring.statistics import Estimate, estimate, holm, paired_p_value, percent
@@ -56,7 +57,9 @@ class Result:
 
 def evaluate(system: System, metrics: Mapping[str, Metric]) -> Result:
     """A metric that is undefined on every row is absent from the scores."""
-    row_scores = _row_scores(system, metrics)
+    jobs = {name: partial(metric.score, system) for name, metric in metrics.items()}
+    # The jars leave a core idle for much of their time.
+    row_scores = side_by_side(jobs, apart=IN_JAVA)
     left_out = f"|left-out:{system.references_left_out}" if system.references_left_out else ""
     scores = {}
     for name, metric in metrics.items():
@@ -71,16 +74,6 @@ def evaluate(system: System, metrics: Mapping[str, Metric]) -> Result:
                 wrong=estimate((r.cluster, value) for r, value in of_texts if r.correct is False),
             )
     return Result(system, scores, desiderata(system), row_scores)
-
-
-def _row_scores(
-    system: System, metrics: Mapping[str, Metric]
-) -> dict[str, Sequence[RowScore | None]]:
-    """The jars run beside the other metrics, as they leave a core idle for much of their time."""
-    with ThreadPoolExecutor() as pool:
-        beside = {n: pool.submit(metrics[n].score, system) for n in IN_JAVA if n in metrics}
-        found = {n: metric.score(system) for n, metric in metrics.items() if n not in beside}
-        return {name: beside[name].result() if name in beside else found[name] for name in metrics}
 
 
 def compared(result: Result, baseline: Result) -> Result:
