@@ -43,6 +43,8 @@ def test_a_download_that_breaks_off_is_named_as_the_cause(tmp_path):
         # The user's own token, cache and timeouts are for another hub.
         env = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
         env |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path)}
+        # As some mirrors set it.
+        env["HF_HUB_ETAG_TIMEOUT"] = "1500000000"
         command = [sys.executable, "-c", LOAD]
         ended = subprocess.run(command, env=env, capture_output=True, text=True)
         server.shutdown()
