@@ -47,7 +47,7 @@ def _tables(folder: Path) -> dict[str, str]:
         "released": systems_table(_only(released, *_RELEASED), ["exact"], PAPER, intervals=True),
         "properties": systems_table(properties, paper=PAPER, intervals=True),
         "free-flow": systems_table(free_flow, paper=PAPER, intervals=True),
-        "versus": _versus(_only(versus, "xgp-linked", "xgf-linked", "silver-joint"), cpu),
+        "versus": _versus(_only(versus, "silver-joint"), cpu),
         "versus-prompted": _versus(prompted, cpu),
         "headline": _headline(prompted, cpu),
         "answers": _answers(_only(cpu, *ANSWERERS)),
