@@ -21,7 +21,7 @@ from ecqa.scoring.statistics import percent
 
 _DATA, _RESULTS = Path("data/cpu"), Path("metrics/accept")
 _PAIRS = Path(__file__).with_name("pairs")
-_QUESTIONS = {"silver": 300, "controls": 100}
+_QUESTIONS = {"silver": 300, "controls": 100, "beside": 100}
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("--authors", type=Path, help="the folder of the authors' outputs")
     parser.add_argument("--questions", type=int, help="of the test split, in place of the usual")
     options = parser.parse_args()
-    if not options.authors and set(options.parts) != {"pairs"}:
+    if not options.authors and {"silver", "controls"} & set(options.parts):
         parser.error("--authors is needed")
     for part in options.parts:
         if part == "pairs":
@@ -58,6 +58,8 @@ def _groups(part: str, authors: Path) -> list[Mapping[str, pl.DataFrame]]:
 
     if part == "silver":
         return [theirs("dense-air-silver", "bm25-air-silver")]
+    if part == "beside":
+        return [_beside_the_point()]
     paths = sorted(_DATA.glob("*/control-*.parquet"), key=lambda path: path.name)
     controls = {path.stem: pl.read_parquet(path) for path in paths}
     paragraphs = {name: table for name, table in controls.items() if name.endswith("-free-flow")}
@@ -69,6 +71,15 @@ def _groups(part: str, authors: Path) -> list[Mapping[str, pl.DataFrame]]:
         _really_swapped(gold, properties["control-swapped"]),
         {**theirs("xgf-i"), "gold-free-flow": written, **paragraphs},
     ]
+
+
+def _beside_the_point() -> dict[str, pl.DataFrame]:
+    """Wrong choices, with their own gold and with a property that is true of the answer."""
+    tuples = in_split(TUPLES.read(_DATA / "tuples.parquet"), "test")
+    answers = tuples.filter("correct").unique("id", keep="first")
+    wrong = tuples.filter(correct=False).join(answers.select("id", answers="references"), on="id")
+    texts = {"their gold": pl.col("references"), "the answer's": pl.col("answers").list.head(1)}
+    return {name: wrong.select("id", "choice", properties=own) for name, own in texts.items()}
 
 
 def _really_swapped(gold: pl.DataFrame, swapped: pl.DataFrame) -> dict[str, pl.DataFrame]:
