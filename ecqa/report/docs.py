@@ -63,7 +63,7 @@ def _versus(runs: Systems, cpu: Systems) -> str:
     systems = list(_labelled(runs, cpu))
     metrics = [m for m in METRICS if any(m in system["scores"] for _, system in systems)]
     rows = [
-        [text, f"{system['rows']:,}", *(_tested(system["scores"].get(m)) for m in metrics)]
+        [text, f"{system['rows']:,}", *(_tested(system["scores"][m]) for m in metrics)]
         for text, system in systems
     ]
     header = ["system", "rows", *metrics]
@@ -89,9 +89,7 @@ def _labelled(runs: Systems, cpu: Systems) -> Iterator[tuple[str, Mapping[str, A
             yield f"`{own}`" if re.search("linked|control", own) else theirs, other
 
 
-def _tested(score: Mapping[str, Any] | None) -> str:
-    if score is None:
-        return ""
+def _tested(score: Mapping[str, Any]) -> str:
     if "paired" in score:
         return f"{score['value']:.1f} ({score['paired']['p_value']:g})"
     return with_margin(score["value"], score["low"], score["high"])

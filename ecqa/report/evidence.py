@@ -26,7 +26,7 @@ def evidence_tables(folder: Path) -> dict[str, str]:
         "pairs": _pairs(pairs),
         "accept-controls": _accept(yardsticks),
         "accept-silver": _accept(silver["systems"]),
-        "accept-beside": _beside(beside["systems"]),
+        "accept-beside": _accept(beside["systems"]),
         **{f"reading-{path.stem}": _reading(path) for path in folder.glob("reading/*.csv")},
     }
 
@@ -69,12 +69,6 @@ def _accept(systems: list[Mapping[str, Any]]) -> str:
         overall = with_margin(score["value"], score["low"], score["high"])
         rows.append([system["name"], f"{system['rows']:,}", overall, *sides])
     return table(["system", "rows", "accept", "right", "wrong"], rows)
-
-
-def _beside(systems: list[Mapping[str, Any]]) -> str:
-    scores = (system["scores"]["accept"] for system in systems)
-    row = ["`accept`", *(with_margin(s["value"], s["low"], s["high"]) for s in scores)]
-    return table([f"{systems[0]['rows']} wrong choices", *(s["name"] for s in systems)], [row])
 
 
 def _reading(path: Path) -> str:
