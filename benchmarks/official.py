@@ -7,14 +7,14 @@ cut short, and no ratings are read. `--size` is a factor on the facts in English
 import json
 import shutil
 import tempfile
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 
 from ruamel.yaml import YAML
 
 from benchmarks.harness import Figures, Setting, run, use_empty_cache
+from benchmarks.loopback import serving
 from benchmarks.projects import set_profile, watched_repro
 from benchmarks.splicing import spliced
 from ecqa.cli.project import lay_out
@@ -43,16 +43,14 @@ def main(setting: Setting) -> Figures:
         lay_out(project)
         use_empty_cache(Path(scratch, "cache"))
         handler = partial(SimpleHTTPRequestHandler, directory=served)
-        with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-            threading.Thread(target=server.serve_forever, daemon=True).start()
-            root = f"http://127.0.0.1:{server.server_port}"
+        with serving(handler) as server:
             addresses = {
-                n: {"url": f"{root}/{n}", "sha256": digest(served / n)} for n in OFFICIAL_FILES
+                n: {"url": f"{server.root}/{n}", "sha256": digest(served / n)}
+                for n in OFFICIAL_FILES
             }
             YAML().dump(addresses, project / "addresses.yaml")
             set_profile(project, "cpu", {**_CUTS, "data.source": "addresses.yaml"})
             status, stages = watched_repro(project)
-            server.shutdown()
         record = project / "metrics" / "cpu" / "run.yaml"
         dropped = YAML(typ="safe").load(record)["dropped"] if record.exists() else {}
     peak = max(own["gib"] for own in stages.values())

@@ -101,7 +101,7 @@ def small_gpt2(tmp_path_factory):
 
 @pytest.fixture
 def chat_server():
-    from tests.prompting.mock import serving
+    from tests.prompting.mock import chatting
 
-    with serving() as server:
+    with chatting() as server:
         yield server

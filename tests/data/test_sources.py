@@ -1,13 +1,13 @@
 import hashlib
 import json
 import subprocess
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 
 import pytest
 
 import ecqa
+from benchmarks.loopback import serving
 from ecqa.data.sources import fetch, read_addresses
 from ecqa.errors import InputError
 
@@ -28,12 +28,11 @@ def addresses(sample, empty_cache, monkeypatch):
     empty_cache()
     monkeypatch.setattr("ecqa.data.sources._PAUSES", (0, 0, 0))
     handler = partial(Handler, directory=sample)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+    with serving(handler) as server:
         server.asked = []
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         listed = {
             path.name: {
-                "url": f"http://127.0.0.1:{server.server_port}/{path.name}",
+                "url": f"{server.root}/{path.name}",
                 "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
             }
             for path in sample.iterdir()
@@ -42,7 +41,6 @@ def addresses(sample, empty_cache, monkeypatch):
         blob = subprocess.check_output(["git", "hash-object", sample / "ecqa.jsonl"], text=True)
         listed["ecqa.jsonl"] |= {"sha256": None, "git_blob": blob.strip()}
         yield listed
-        server.shutdown()
 
 
 def fetch_listed(addresses, folder):

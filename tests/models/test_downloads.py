@@ -4,10 +4,10 @@ import hashlib
 import os
 import subprocess
 import sys
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 
+from benchmarks.loopback import serving
 from tests.models import tiny
 
 COMMIT = "1" * 40
@@ -38,14 +38,12 @@ class BreakingHub(SimpleHTTPRequestHandler):
 
 def test_a_download_that_breaks_off_is_named_as_the_cause(tmp_path):
     handler = partial(BreakingHub, directory=tiny.cross_encoder(tmp_path / "model"))
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+    with serving(handler) as server:
         # The user's own token, cache and timeouts are for another hub.
         env = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
-        env |= {"HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}", "HF_HOME": str(tmp_path)}
+        env |= {"HF_ENDPOINT": server.root, "HF_HOME": str(tmp_path)}
         # As some mirrors set it.
         env["HF_HUB_ETAG_TIMEOUT"] = "1500000000"
         command = [sys.executable, "-c", LOAD]
         ended = subprocess.run(command, env=env, capture_output=True, text=True)
-        server.shutdown()
     assert "won't load: peer closed connection" in ended.stderr.splitlines()[-1]

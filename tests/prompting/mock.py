@@ -1,9 +1,10 @@
 """A chat server on loopback, whose answers a test decides."""
 
 import json
-import threading
 from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from benchmarks.loopback import serving
 
 
 def completion(text, finish_reason="stop", **message):
@@ -38,13 +39,9 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 @contextmanager
-def serving():
-    with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.address = f"http://127.0.0.1:{server.server_port}/v1"
+def chatting():
+    with serving(_Handler) as server:
+        server.address = f"{server.root}/v1"
         server.bodies, server.keys = [], set()
         server.answer = lambda body: completion(f"On {last_of(body).splitlines()[-1]}")
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        try:
-            yield server
-        finally:
-            server.shutdown()
+        yield server

@@ -1,8 +1,7 @@
 import csv
 import json
-import threading
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import SimpleHTTPRequestHandler
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +9,7 @@ import pytest
 from scipy.stats import spearmanr
 
 import ecqa
+from benchmarks.loopback import serving
 from ecqa.cli.calibrate import calibrate
 from ecqa.data.questions import read_questions
 from ecqa.data.sources import read_addresses
@@ -122,17 +122,15 @@ def test_the_studies_are_downloaded_and_checked(studies, sample_questions, capsy
         return read_studies(source, sample_questions, "corrected", lambda _: True)
 
     handler = partial(SimpleHTTPRequestHandler, directory=studies)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        base, listed = f"http://127.0.0.1:{server.server_port}", studies / "ratings.yaml"
-        addresses = {n: {"url": f"{base}/{n}", "sha256": digest(studies / n)} for n in FILES}
+    with serving(handler) as server:
+        listed = studies / "ratings.yaml"
+        addresses = {n: {"url": f"{server.root}/{n}", "sha256": digest(studies / n)} for n in FILES}
         listed.write_text(json.dumps(addresses))
         found = read(listed)
         addresses[FILES[0]]["sha256"] = "0" * 64
         listed.write_text(json.dumps(addresses))
         with pytest.raises(ecqa.InputError, match="the download failed: SHA256"):
             read(listed)
-        server.shutdown()
     assert found == read(studies)
     feb, other = found.values()
     assert {row.runs for row in feb.explanations.rows} == {(("a system's",),)}
