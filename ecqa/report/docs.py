@@ -43,20 +43,25 @@ def _tables(folder: Path) -> dict[str, str]:
     prompted = _only(versus, "xgp-prompted", "xgf-prompted")
     analysis = YAML().load(folder / "cpu" / "dataset.yaml")
     return {
-        "gold": systems_table(gold, paper=PAPER, intervals=True),
+        "gold": _results(gold),
         "released": systems_table(_only(released, *_RELEASED), ["exact"], PAPER, intervals=True),
-        "properties": systems_table(properties, paper=PAPER, intervals=True),
-        "free-flow": systems_table(free_flow, paper=PAPER, intervals=True),
+        "properties": _results(properties),
+        "free-flow": _results(free_flow),
         "versus": _versus(_only(versus, "silver-joint"), cpu),
         "versus-prompted": _versus(prompted, cpu),
         "headline": _headline(prompted, cpu),
         "answers": _answers(_only(cpu, *ANSWERERS)),
-        "details": _details(main),
         "authors": systems_table(authors, paper=PAPER),
         "controls": _controls(cpu, authors),
         **{name: found.markdown() for name, found in dataset_tables(analysis).items()},
         **evidence_tables(folder),
     }
+
+
+def _results(systems: Systems) -> str:
+    """`addressed` stands beside the scores, as `accept` can pass a fact that ignores the choice."""
+    flat = {name: {**scores, **scores["desiderata"]} for name, scores in systems.items()}
+    return systems_table(flat, [*METRICS, "addressed"], PAPER, intervals=True)
 
 
 def _versus(runs: Systems, cpu: Systems) -> str:
@@ -106,17 +111,6 @@ def _answers(systems: Systems) -> str:
         for name, scores in systems.items()
     ]
     header = ["system", "accuracy", "95% interval", "p, against `answer-plain`"]
-    return table(header, rows) + stand_in_notes(systems)
-
-
-def _details(systems: Systems) -> str:
-    rows = []
-    for name, scores in systems.items():
-        metric = "exact" if "exact" in scores else "sts"
-        sides = (f"{scores[s][metric]:.1f}" if s in scores else "" for s in ("right", "wrong"))
-        shares = (f"{scores['desiderata'][share]:.1f}" for share in ("addressed", "redundancy"))
-        rows.append([label(name, scores), metric, *sides, *shares])
-    header = ["system", "metric", "right", "wrong", "addressed", "redundancy"]
     return table(header, rows) + stand_in_notes(systems)
 
 

@@ -21,7 +21,7 @@ def systems_table(
         if metric not in scores:
             return ""
         text = f"{scores[metric]:.1f}"
-        if intervals:
+        if intervals and metric in scores["low"]:
             text = with_margin(scores[metric], scores["low"][metric], scores["high"][metric])
         printed = (paper or {}).get(name, {}).get(metric)
         return text if printed is None else f"{text} [{printed}]"

@@ -33,6 +33,12 @@ def test_a_stand_in_is_named_beside_its_figures():
     ]
 
 
+def test_a_figure_with_no_interval_stands_beside_those_with_one():
+    systems = {"xgp": {"sts": 12.0, "low": {"sts": 11}, "high": {"sts": 13}, "addressed": 90}}
+    row = systems_table(systems, ["sts", "addressed"], intervals=True).splitlines()[-1]
+    assert row == "| `xgp`  | 12.0 ±1.0 | 90.0      |"
+
+
 @given(st.dictionaries(st.text("ab :,'", min_size=1, max_size=100), st.integers()))
 def test_a_record_with_long_keys_reads_back(counts):
     assert YAML().load(as_yaml({"dropped": counts})) == {"dropped": counts}
