@@ -1,4 +1,4 @@
-"""Judge `accept`, and rescore the authors' retrieved outputs with it, into metrics/accept/.
+"""Judge `accept`, into metrics/accept/.
 
 It reads what the `cpu` profile made in data/cpu.
 """
@@ -21,7 +21,7 @@ from ecqa.scoring.statistics import percent
 
 _DATA, _RESULTS = Path("data/cpu"), Path("metrics/accept")
 _PAIRS = Path(__file__).with_name("pairs")
-_QUESTIONS = {"silver": 300, "controls": 100, "beside": 100}
+_QUESTIONS = {"controls": 100, "beside": 100}
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
     parser.add_argument("--authors", type=Path, help="the folder of the authors' outputs")
     parser.add_argument("--questions", type=int, help="of the test split, in place of the usual")
     options = parser.parse_args()
-    if not options.authors and {"silver", "controls"} & set(options.parts):
+    if not options.authors and "controls" in options.parts:
         parser.error("--authors is needed")
     for part in options.parts:
         if part == "pairs":
@@ -53,11 +53,9 @@ def _rescored(part: str, authors: Path, questions: int) -> dict[str, Any]:
 
 
 def _groups(part: str, authors: Path) -> list[Mapping[str, pl.DataFrame]]:
-    def theirs(*names: str) -> dict[str, pl.DataFrame]:
-        return {name: pl.read_ndjson(authors / f"{name}.jsonl") for name in names}
+    def theirs(name: str) -> dict[str, pl.DataFrame]:
+        return {name: pl.read_ndjson(authors / f"{name}.jsonl")}
 
-    if part == "silver":
-        return [theirs("dense-air-silver", "bm25-air-silver")]
     if part == "beside":
         return [_beside_the_point()]
     paths = sorted(_DATA.glob("*/control-*.parquet"), key=lambda path: path.name)

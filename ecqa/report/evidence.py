@@ -14,9 +14,9 @@ from ecqa.report.markdown import table, with_margin
 
 def evidence_tables(folder: Path) -> dict[str, str]:
     sets = YAML().load(folder / "cpu" / "agreement.yaml")["sets"]
-    pairs, controls, silver, beside = (
+    pairs, controls, beside = (
         json.loads((folder / "accept" / f"{name}.json").read_bytes())
-        for name in ("pairs", "controls", "silver", "beside")
+        for name in ("pairs", "controls", "beside")
     )
     # The table of every metric has the controls themselves.
     yardsticks = [s for s in controls["systems"] if not re.fullmatch(r"control-\S+", s["name"])]
@@ -25,7 +25,6 @@ def evidence_tables(folder: Path) -> dict[str, str]:
         "feb": _rated_systems(sets["FEB"]["systems"]),
         "pairs": _pairs(pairs),
         "accept-controls": _accept(yardsticks),
-        "accept-silver": _accept(silver["systems"]),
         "accept-beside": _accept(beside["systems"]),
         **{f"reading-{path.stem}": _reading(path) for path in folder.glob("reading/*.csv")},
     }
