@@ -1,9 +1,9 @@
-commit: 3b761105364d3307ce43b38887b45cbd2aaab241
+commit: 7f51740f1562639e0828dafcfce87546486fd2af
 libraries:
   ecqa: 0.2.0
   torch: 2.16.0
   transformers: 5.27.1
-  sentence-transformers: 6.3.0
+  sentence-transformers: 6.4.0
 input_sha256:
   dev_rand_split.jsonl: fff531ace1b46d2ebfe09cc0c99e3c0e27af3601ce7ed7af8b0175bed1e5bea0
   ecqa.jsonl: 4b86de101ef8bde0ab82c7607f4f717e94a96de1d949d09a85034850357db34a
