@@ -31,7 +31,7 @@ def finding_of(task: Task) -> Finding:
     leads += [_lead(task, name, role) for name, role in rivals.items()]
     named = {name: {**task.systems, **task.controls}[name] for name in (best, *rivals)}
     fooled = _won_by_the_echo(task)
-    notes = stand_ins(named, [first, *fooled])
+    notes = task.limits + stand_ins(named, [first, *fooled])
     if printed := list(_against_the_printed(task)):
         leads += printed
         notes += task.caveats
@@ -76,7 +76,7 @@ def _lead(task: Task, rival: str, role: str) -> str:
 def _against_the_printed(task: Task) -> Iterator[str]:
     ours = task.systems[task.best]
     for metric in filter(ours.__contains__, _AS_IN_THE_PAPER):
-        if printed := [figures[metric] for figures in task.paper.values() if metric in figures]:
+        if printed := [figures[metric] for figures in task.printed if metric in figures]:
             gap = _gap(ours[metric], max(printed))
             yield f"On {metric}, {gap} the best figure that the paper prints ({max(printed)})."
             return

@@ -15,6 +15,8 @@ Line = tuple[Sequence[float], Sequence[float]]
 _COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#222222", "#e69f00", "#56b4e9"
 _DASHES = (1, 0), (7, 3), (2, 2), (8, 2, 2, 2)
 _RATER = "one more rater"
+_ON_THE_RATER = "One more rater's figure is estimated from how well the raters agree."
+_WITHOUT_TAU = "Without τ, a property gets its best similarity to the gold, with no threshold."
 
 
 class Bar(NamedTuple):
@@ -117,6 +119,8 @@ def agreement_bars(agreement: Mapping[str, Any]) -> list[Plot]:
             f"Spearman's correlation of each metric with the mean rating of "
             f"{rated['explanations']:,} explanations, with 95% intervals. "
             "At 0 a metric says nothing of the ratings, and at 1 it ranks just as they do.",
+            *[_ON_THE_RATER] * ("rater" in rated),
+            *[_WITHOUT_TAU] * any("without_tau" in own for own in metrics.values()),
             *defined([name], RATINGS).values(),
             *([f"With a stand-in: {stand_in}."] if stand_in else []),
             *stand_ins({name: {**metrics, "signatures": signatures}}, metrics),

@@ -57,7 +57,7 @@ def _table(task: Task, shown: Systems) -> Table:
         notes += ["The paper's figures are from its Tables 8, 17 and 18.", *task.caveats]
         notes += [_ROUGE] * ("rouge" in task.metrics)
     header = ["system", *map(marked_metric, task.metrics), "rows"]
-    grid = Grid(header, rows, notes + stand_ins(shown, task.metrics))
+    grid = Grid(header, rows, notes + task.limits + stand_ins(shown, task.metrics))
     return Table(
         task.anchor,
         task.title,

@@ -12,6 +12,10 @@ PROPERTIES_SCORED = (
     "the system's properties with the gold ones."
 )
 PARAGRAPHS_SCORED = "A row is one question, whose paragraph is scored against the gold one."
+_FLATTERED = (
+    "A true fact that is beside the point can pass for a refutation, so accept flatters a "
+    "retriever that ignores the choice."
+)
 
 _FAMILIES = {
     "xgp": (
@@ -48,6 +52,8 @@ class Task:
     metrics: Sequence[str]
     # The systems that are the paper's methods, and what it prints for them, if on this data.
     paper: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    # All that it prints for this task, also for methods that were not run.
+    printed: Sequence[Mapping[str, float]] = ()
     # Why that is still not quite comparable.
     caveats: Sequence[str] = ()
 
@@ -58,6 +64,11 @@ class Task:
     @property
     def best(self) -> str:
         return next(iter(ranked(self.systems, self.metrics[0])))
+
+    @property
+    def limits(self) -> list[str]:
+        """Where the metric that ranks the systems is known to mislead."""
+        return [_FLATTERED] * (self.anchor == "silver" and self.metrics[0] == "accept")
 
     @property
     def compared(self) -> Systems:
@@ -86,7 +97,7 @@ def tasks_of(systems: Systems, on_ecqa: bool, caveats: Sequence[str] = ()) -> li
 
     families: dict[str, list[str]] = {family: [] for family in (*_FAMILIES, "control")}
     for name in (name for name, scores in systems.items() if scores.keys() & SCORE_KEYS):
-        families.get(name.partition("-")[0], families[kind(name)]).append(name)
+        families.get(_family(name), families[kind(name)]).append(name)
     controls = families.pop("control")
     return [
         Task(
@@ -96,8 +107,13 @@ def tasks_of(systems: Systems, on_ecqa: bool, caveats: Sequence[str] = ()) -> li
             controls={name: systems[name] for name in controls if kind(name) == kind(names[0])},
             metrics=[m for m in SCORE_KEYS if any(m in systems[name] for name in names)],
             paper={name: PAPER[name] if on_ecqa else {} for name in names if name in PAPER},
+            printed=[own for name, own in PAPER.items() if on_ecqa and _family(name) == family],
             caveats=caveats,
         )
         for family, names in families.items()
         if names
     ]
+
+
+def _family(system: str) -> str:
+    return system.partition("-")[0]

@@ -94,6 +94,23 @@ def test_the_papers_figures_are_shown_on_ecqa_alone():
     assert not any(word in shown for word in ("36.4", "32.2", "comparable"))
 
 
+@pytest.mark.parametrize("system", ["xgf-ii", "xgf-mine"])
+def test_the_papers_best_figure_counts_methods_that_were_not_run(system):
+    finding = finding_of(*tasks_of({system: scores(spice=28.1)}, True))
+    expected = "On spice, 4.0 points below the best figure that the paper prints (32.1)."
+    assert finding.leads[-1] == expected
+
+
+@pytest.mark.parametrize(
+    ("system", "metric", "flattered"),
+    [("silver-joint", "accept", True), ("silver-joint", "sts", False), ("xgp", "accept", False)],
+)
+def test_retrievers_ranked_by_accept_come_with_its_limit(system, metric, flattered):
+    (task,) = tasks_of({system: scores(**{metric: 20.0})}, False)
+    for notes in (finding_of(task).notes, task_table(task).grid.notes):
+        assert any("flatters a retriever" in note for note in notes) == flattered
+
+
 def test_a_copied_csv_has_one_number_in_a_cell_and_names_stand_ins():
     *_, row = csv.DictReader(task_table(*tasks_of(SYSTEMS, True)).copies()["csv"].splitlines())
     assert [row[key] for key in ("system", "sts", "sts_high")] == ["xgp", "28.4", "29.4"]
@@ -145,4 +162,5 @@ def test_agreement_is_with_people_only_if_people_rated(stand_in):
         ("cider without τ", 0.2),
         ("cider", -0.1),
     ]
+    assert all(name in plot.caption for name in ("One more rater", "Without τ"))
     assert ("people" in plot.title) == ("made-up" not in plot.caption) == (not stand_in)
