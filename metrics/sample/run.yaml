@@ -1,4 +1,4 @@
-commit: 7f51740f1562639e0828dafcfce87546486fd2af
+commit: a49ea4290b621f6a6909af9bfd76af2d3dd19778
 libraries:
   ecqa: 0.2.0
   torch: 2.16.0
