@@ -76,7 +76,7 @@ def _lead(task: Task, rival: str, role: str) -> str:
 def _against_the_printed(task: Task) -> Iterator[str]:
     ours = task.systems[task.best]
     for metric in filter(ours.__contains__, _AS_IN_THE_PAPER):
-        if printed := [figures[metric] for figures in task.printed if metric in figures]:
+        if printed := [figures[metric] for figures in task.paper.values() if metric in figures]:
             gap = _gap(ours[metric], max(printed))
             yield f"On {metric}, {gap} the best figure that the paper prints ({max(printed)})."
             return

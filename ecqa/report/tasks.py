@@ -50,10 +50,8 @@ class Task:
     controls: Systems
     # Systems are ranked by the first.
     metrics: Sequence[str]
-    # The systems that are the paper's methods, and what it prints for them, if on this data.
+    # The paper's methods for this task, run or not, and what it prints for them, if on this data.
     paper: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
-    # All that it prints for this task, also for methods that were not run.
-    printed: Sequence[Mapping[str, float]] = ()
     # Why that is still not quite comparable.
     caveats: Sequence[str] = ()
 
@@ -106,8 +104,7 @@ def tasks_of(systems: Systems, on_ecqa: bool, caveats: Sequence[str] = ()) -> li
             systems={name: systems[name] for name in names},
             controls={name: systems[name] for name in controls if kind(name) == kind(names[0])},
             metrics=[m for m in SCORE_KEYS if any(m in systems[name] for name in names)],
-            paper={name: PAPER[name] if on_ecqa else {} for name in names if name in PAPER},
-            printed=[own for name, own in PAPER.items() if on_ecqa and _family(name) == family],
+            paper={n: PAPER[n] if on_ecqa else {} for n in PAPER if _family(n) == family},
             caveats=caveats,
         )
         for family, names in families.items()

@@ -1,4 +1,4 @@
-commit: a49ea4290b621f6a6909af9bfd76af2d3dd19778
+commit: ba9bd6ab8622b5d8d8f6bea1ff6d90cfd35b214b
 libraries:
   ecqa: 0.2.0
   torch: 2.16.0
