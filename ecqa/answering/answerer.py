@@ -15,7 +15,7 @@ from ecqa.models import processes
 from ecqa.models.batching import batches_by_length
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
-from ecqa.models.pretrained import opening
+from ecqa.models.pretrained import WITHOUT_HUB_KERNELS, opening
 from ecqa.models.settings import Schedule
 from ecqa.models.training import History, fit, set_dropout
 from ecqa.progress import notify, track
@@ -91,6 +91,7 @@ def load_answerer(name: str | Path, device: Device, seed: int = 0) -> Answerer:
             num_labels=1,
             dtype=torch.float32,
             attn_implementation=device.fastest_attention,
+            **WITHOUT_HUB_KERNELS,
         )
         if tokenizer.pad_token is None:
             raise ValueError("an answerer needs an encoder with a padding token")

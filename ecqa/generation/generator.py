@@ -13,7 +13,7 @@ from ecqa.generation.masks import require_maskable
 from ecqa.generation.model import VOCABULARY_FILE, Generator
 from ecqa.models.device import Device
 from ecqa.models.hub import find_file
-from ecqa.models.pretrained import opening, supporting
+from ecqa.models.pretrained import WITHOUT_HUB_KERNELS, opening, supporting
 
 
 def load_generator(name: str | Path, device: Device, training: bool = False) -> Generator:
@@ -26,6 +26,7 @@ def load_generator(name: str | Path, device: Device, training: bool = False) -> 
             dtype=torch.float32,
             attn_implementation=device.fastest_attention,
             output_loading_info=True,
+            **WITHOUT_HUB_KERNELS,
         )
         model, report = loaded
         if tokenizer.eos_token_id is None or model.get_output_embeddings().bias is not None:

@@ -3,11 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import torch
 import transformers
 
 from ecqa.models.hub import loading, locate
+
+# On a GPU, transformers would fetch compiled layers that no revision pins, and fail offline.
+# Its switch in the environment would reach the caller's own models too.
+WITHOUT_HUB_KERNELS: dict[str, Any] = {"use_kernels": False}
 
 
 @contextmanager

@@ -13,6 +13,7 @@ from ecqa.locations import cache_folder
 from ecqa.models import int8
 from ecqa.models.device import Device
 from ecqa.models.hub import locate, revision
+from ecqa.models.pretrained import WITHOUT_HUB_KERNELS
 from ecqa.progress import notify, track
 
 # The original weights are mapped from their file, and stay in memory until the model is dropped.
@@ -38,7 +39,7 @@ def load_in_int8(name: str) -> Any:
 def _load(name: str, dtype: torch.dtype | str) -> Any:
     source, pin = locate(name)
     loaded: Any = AutoModelForCausalLM.from_pretrained(
-        source, revision=pin, dtype=dtype, output_loading_info=True
+        source, revision=pin, dtype=dtype, output_loading_info=True, **WITHOUT_HUB_KERNELS
     )
     model, report = loaded
     if report["missing_keys"]:

@@ -14,7 +14,7 @@ from ecqa.digests import digest
 from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
-from ecqa.models.pretrained import opening, require_agreement, supporting
+from ecqa.models.pretrained import WITHOUT_HUB_KERNELS, opening, require_agreement, supporting
 from ecqa.progress import notify, track
 from ecqa.retrieval.packing import can_pack, packed_states
 from ecqa.retrieval.vectors import BLOCK_ROWS, Block, Matrix, shard_path, write_vectors
@@ -69,7 +69,7 @@ def _open(
 ) -> SentenceTransformer:
     options = {"attn_implementation": attention, "dtype": torch.float32}
     encoder = SentenceTransformer(
-        source, revision=pin, device=str(device.place), model_kwargs=options
+        source, revision=pin, device=str(device.place), model_kwargs=options, **WITHOUT_HUB_KERNELS
     )
     if not isinstance(encoder[0], Transformer):
         raise ValueError(f"it starts with a {type(encoder[0]).__name__}, not with a transformer")

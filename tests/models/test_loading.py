@@ -1,19 +1,24 @@
 """What all loaders have in common."""
 
 import shutil
+from functools import partial
 
 import pytest
 import torch
 from huggingface_hub import constants
 from sentence_transformers import SentenceTransformer
+from transformers import AutoModel, modeling_utils
 
 from ecqa.answering.answerer import load_answerer
 from ecqa.errors import InputError
 from ecqa.generation.generator import load_generator
 from ecqa.models.device import Device, find_device
 from ecqa.models.hub import revision
+from ecqa.prompting.weights import load_in_floats
 from ecqa.retrieval.encoder import load_encoder, new_ranker
+from ecqa.scoring.accept.network import load_nli
 from ecqa.scoring.sts import Sts
+from ecqa.scoring.sts_network import load_sts
 from tests.models import tiny
 
 NAME, PINNED, NEWEST = "owner/model", "1" * 40, "2" * 40
@@ -122,3 +127,24 @@ def test_a_published_generator_keeps_its_vocabulary(tmp_path, publish):
     generator.save(tmp_path / "tuned")
     publish(tmp_path / "tuned")
     assert load_generator(f"{NAME}@{PINNED}", find_device()).vocabulary == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("make", "load"),
+    [
+        (tiny.generator, load_generator),
+        (tiny.generator, load_in_floats),
+        (tiny.encoder, load_answerer),
+        (tiny.encoder, ranker),
+        (sentence_encoder, load_encoder),
+        (tiny.cross_encoder, load_sts),
+        (partial(tiny.cross_encoder, family="deberta-v2", relative_attention=True), load_nli),
+    ],
+)
+def test_no_model_takes_kernels_from_the_hub(tmp_path, monkeypatch, make, load):
+    folder, kernelized = str(make(tmp_path)), []
+    monkeypatch.setattr(modeling_utils, "kernelize", lambda model, **_: kernelized.append(model))
+    load(folder, find_device("fp32"))
+    assert not kernelized
+    # The caller's own models keep theirs.
+    assert [AutoModel.from_pretrained(folder)] == kernelized

@@ -5,7 +5,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from ecqa.models.device import Device
 from ecqa.models.int8 import FINE_WEIGHTS, to_int8
-from ecqa.models.pretrained import opening
+from ecqa.models.pretrained import WITHOUT_HUB_KERNELS, opening
 from ecqa.scoring.accept.deberta import keep_positions
 from ecqa.scoring.cross_encoder import Network, loaded_dtype
 
@@ -18,7 +18,7 @@ def load_nli(name: str, device: Device) -> Network:
     with opening(name) as (source, pin):
         tokenizer = AutoTokenizer.from_pretrained(source, revision=pin)
         model = AutoModelForSequenceClassification.from_pretrained(
-            source, revision=pin, dtype=loaded_dtype(device)
+            source, revision=pin, dtype=loaded_dtype(device), **WITHOUT_HUB_KERNELS
         ).to(device.place)
     keep_positions(model.base_model.encoder)
     if device.dtype == torch.int8:
