@@ -6,6 +6,9 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from threading import RLock
+
+from tqdm import tqdm
 
 from ecqa.errors import InputError
 from stages.code import check_unchanged
@@ -16,6 +19,8 @@ from stages.stage import Stage
 def run(arguments: Sequence[str]) -> None:
     if len(arguments) < 2:
         sys.exit("usage: python -m stages STAGE PROFILE ...")
+    # tqdm's own lock is a semaphore, which Python reports as leaked after a stage's quick exit.
+    tqdm.set_lock(RLock())
     try:
         _call(arguments)
     except InputError as error:

@@ -32,6 +32,7 @@ def two_processes(new_project, tmp_path_factory):
     decoding = "decode_xgp@sample-xgp-w"
     printed = project.run("dvc", "repro", *TRAINING, decoding, environment=NO_GPU)
     assert printed.count("Epoch 1:") == 3
+    assert "leaked" not in printed
     shutil.copytree(project.folder, copies / "two")
     project.set({"sample.processes": 1})
     project.run("dvc", "repro", "--single-item", decoding, environment=NO_GPU)
