@@ -1,4 +1,4 @@
-commit: ba9bd6ab8622b5d8d8f6bea1ff6d90cfd35b214b
+commit: 6dcd41f783769fb06a7d387b7110a3b8c6dd9a58
 libraries:
   ecqa: 0.2.0
   torch: 2.16.0
