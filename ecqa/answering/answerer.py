@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification
 
 from ecqa.answering.examples import Asked, Lesson
 from ecqa.models import processes
 from ecqa.models.batching import batches_by_length
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
-from ecqa.models.pretrained import WITHOUT_HUB_KERNELS, opening
+from ecqa.models.pretrained import load_pinned, load_tokenizer, opening
 from ecqa.models.settings import Schedule
 from ecqa.models.training import History, fit, set_dropout
 from ecqa.progress import notify, track
@@ -83,15 +83,14 @@ class Answerer:
 def load_answerer(name: str | Path, device: Device, seed: int = 0) -> Answerer:
     """A trained answerer, or a pretrained encoder under a random head."""
     torch.manual_seed(seed)
-    with opening(name) as (source, pin):
-        tokenizer = AutoTokenizer.from_pretrained(source, revision=pin)
-        model = AutoModelForSequenceClassification.from_pretrained(
-            source,
-            revision=pin,
+    with opening(name):
+        tokenizer = load_tokenizer(name)
+        model = load_pinned(
+            AutoModelForSequenceClassification.from_pretrained,
+            name,
             num_labels=1,
             dtype=torch.float32,
             attn_implementation=device.fastest_attention,
-            **WITHOUT_HUB_KERNELS,
         )
         if tokenizer.pad_token is None:
             raise ValueError("an answerer needs an encoder with a padding token")

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from ecqa.generation.examples import Marker
 from ecqa.generation.fidelity import require_fidelity
@@ -13,29 +12,19 @@ from ecqa.generation.masks import require_maskable
 from ecqa.generation.model import VOCABULARY_FILE, Generator
 from ecqa.models.device import Device
 from ecqa.models.hub import find_file
-from ecqa.models.pretrained import WITHOUT_HUB_KERNELS, opening, supporting
+from ecqa.models.pretrained import load_causal, load_tokenizer, opening, supporting
 
 
 def load_generator(name: str | Path, device: Device, training: bool = False) -> Generator:
     """Load a pretrained model, or one that `Generator.save` wrote."""
-    with opening(name) as (source, pin):
-        tokenizer = AutoTokenizer.from_pretrained(source, revision=pin)
-        loaded: Any = AutoModelForCausalLM.from_pretrained(
-            source,
-            revision=pin,
-            dtype=torch.float32,
-            attn_implementation=device.fastest_attention,
-            output_loading_info=True,
-            **WITHOUT_HUB_KERNELS,
-        )
-        model, report = loaded
+    with opening(name):
+        tokenizer = load_tokenizer(name)
+        model = load_causal(name, dtype=torch.float32, attn_implementation=device.fastest_attention)
         if tokenizer.eos_token_id is None or model.get_output_embeddings().bias is not None:
             raise ValueError("a generator needs an end-of-text token and an unbiased output layer")
-        if report["missing_keys"]:
-            raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
         _fuse_gelu(model)
         writable = _add_markers(model, tokenizer)
-        generator = Generator(model.to(device.place).eval(), tokenizer, device, None)
+        generator = Generator(model.to(device.place), tokenizer, device, None)
         if stored := find_file(name, VOCABULARY_FILE):
             # Only ecqa writes this file, and it checked the model before it trained it.
             generator.vocabulary = json.loads(stored.read_text())

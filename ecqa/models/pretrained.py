@@ -1,6 +1,6 @@
 """Open a model with transformers, and hold our fast paths to the library's own forward pass."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,36 @@ import transformers
 
 from ecqa.models.hub import loading, locate
 
-# On a GPU, transformers would fetch compiled layers that no revision pins, and fail offline.
-# Its switch in the environment would reach the caller's own models too.
-WITHOUT_HUB_KERNELS: dict[str, Any] = {"use_kernels": False}
-
 
 @contextmanager
-def opening(name: str | Path) -> Iterator[tuple[str, str | None]]:
-    """The name and the revision for `from_pretrained`. Any error within names the model."""
+def opening(name: str | Path) -> Iterator[None]:
+    """Keep transformers quiet. Any error within names the model."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     with loading(name):
-        yield locate(name)
+        yield
+
+
+def load_tokenizer(name: str | Path) -> Any:
+    source, pin = locate(name)
+    return transformers.AutoTokenizer.from_pretrained(source, revision=pin)
+
+
+def load_pinned[Model](load: Callable[..., Model], name: str | Path, **options: Any) -> Model:
+    """Call a `from_pretrained`, or a class of sentence-transformers, at the name's revision."""
+    source, pin = locate(name)
+    # On a GPU, transformers would fetch compiled layers that no revision pins, and fail offline.
+    # Its switch in the environment would reach the caller's own models too.
+    return load(source, revision=pin, use_kernels=False, **options)
+
+
+def load_causal(name: str | Path, **options: Any) -> Any:
+    """Refuses a model that transformers would complete with random weights."""
+    load: Any = transformers.AutoModelForCausalLM.from_pretrained
+    model, report = load_pinned(load, name, output_loading_info=True, **options)
+    if report["missing_keys"]:
+        raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
+    return model.eval()
 
 
 @contextmanager

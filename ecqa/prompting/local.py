@@ -6,13 +6,12 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import torch
-from transformers import AutoTokenizer
 
 from ecqa.errors import InputError
 from ecqa.fingerprints import code_digest
 from ecqa.models.device import find_device
 from ecqa.models.hub import download, locate, revision
-from ecqa.models.pretrained import opening
+from ecqa.models.pretrained import load_tokenizer, opening
 from ecqa.models.settings import Precision
 from ecqa.progress import notify
 from ecqa.prompting.attention import Memory
@@ -106,8 +105,8 @@ class LocalModel:
 
     @cached_property
     def tokenizer(self) -> Any:
-        with opening(self._name) as (source, pin):
-            return AutoTokenizer.from_pretrained(source, revision=pin)
+        with opening(self._name):
+            return load_tokenizer(self._name)
 
     @cached_property
     def _model(self) -> tuple[Any, bool]:

@@ -6,14 +6,13 @@ from typing import Any
 
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import AutoModelForCausalLM
 
 from ecqa.fingerprints import code_digest
 from ecqa.locations import cache_folder
 from ecqa.models import int8
 from ecqa.models.device import Device
 from ecqa.models.hub import locate, revision
-from ecqa.models.pretrained import WITHOUT_HUB_KERNELS
+from ecqa.models.pretrained import load_causal
 from ecqa.progress import notify, track
 
 # The original weights are mapped from their file, and stay in memory until the model is dropped.
@@ -21,12 +20,12 @@ _CONVERTED_AT_ONCE = 2**29
 
 
 def load_in_floats(name: str, device: Device) -> Any:
-    return _load(name, device.dtype).to(device.place)
+    return load_causal(name, dtype=device.dtype).to(device.place)
 
 
 def load_in_int8(name: str) -> Any:
     folder = cache_folder() / "int8" / f"{revision(name)}-{code_digest(int8.__file__)[:8]}"
-    model = _load(name, "auto")
+    model = load_causal(name, dtype="auto")
     if missing := [own for own in _linear_layers(model) if not _file(folder, own).exists()]:
         _convert(name, missing, folder)
     for own, layer in _linear_layers(model).items():
@@ -34,17 +33,6 @@ def load_in_int8(name: str) -> Any:
         converted = int8.Int8Linear(stored["integers"], stored["scales"].clone(), layer.bias)
         model.set_submodule(own, converted)
     return model.float()
-
-
-def _load(name: str, dtype: torch.dtype | str) -> Any:
-    source, pin = locate(name)
-    loaded: Any = AutoModelForCausalLM.from_pretrained(
-        source, revision=pin, dtype=dtype, output_loading_info=True, **WITHOUT_HUB_KERNELS
-    )
-    model, report = loaded
-    if report["missing_keys"]:
-        raise ValueError(f"it has no weights for {min(report['missing_keys'])}")
-    return model.eval()
 
 
 def _linear_layers(model: Any) -> dict[str, torch.nn.Linear]:
@@ -61,7 +49,7 @@ def _convert(name: str, missing: list[str], folder: Path) -> None:
     partial, held, layers = folder / f"{os.getpid()}.partial", _CONVERTED_AT_ONCE, {}
     for own in track(missing, "converting"):
         if held >= _CONVERTED_AT_ONCE:
-            layers, held = _linear_layers(_load(name, "auto")), 0
+            layers, held = _linear_layers(load_causal(name, dtype="auto")), 0
         integers, scales = int8.quantized(layers[own].weight)
         save_file({"integers": integers, "scales": scales}, partial)
         partial.replace(_file(folder, own))

@@ -14,7 +14,7 @@ from ecqa.digests import digest
 from ecqa.models import processes
 from ecqa.models.checkpoints import Checkpoint
 from ecqa.models.device import Device
-from ecqa.models.pretrained import WITHOUT_HUB_KERNELS, opening, require_agreement, supporting
+from ecqa.models.pretrained import load_pinned, opening, require_agreement, supporting
 from ecqa.progress import notify, track
 from ecqa.retrieval.packing import can_pack, packed_states
 from ecqa.retrieval.vectors import BLOCK_ROWS, Block, Matrix, shard_path, write_vectors
@@ -32,8 +32,8 @@ def new_ranker(
     An encoder that declares no pooling, such as BERT, is pooled by the mean.
     """
     torch.manual_seed(seed)
-    with opening(name) as (source, pin):
-        encoder: Any = _open(source, pin, device, device.fastest_attention)
+    with opening(name):
+        encoder: Any = _open(name, device, device.fastest_attention)
         sides = {encoder.prompts.get(side) for side in ("query", "document", "passage", "corpus")}
         if sides - {None, "", _prompt(encoder)}:
             raise ValueError("it has prompts for queries or documents, which a ranker reads alike")
@@ -57,20 +57,16 @@ def new_ranker(
 
 
 def load_encoder(name: str | Path, device: Device) -> SentenceTransformer:
-    with opening(name) as (source, pin):
-        encoder = _open(source, pin, device, None)
+    with opening(name):
+        encoder = _open(name, device, None)
         if not hasattr(encoder.config, _RANKER_MARK):
             _require_fidelity(encoder, device, trains=False)
     return encoder
 
 
-def _open(
-    source: str, pin: str | None, device: Device, attention: str | None
-) -> SentenceTransformer:
+def _open(name: str | Path, device: Device, attention: str | None) -> SentenceTransformer:
     options = {"attn_implementation": attention, "dtype": torch.float32}
-    encoder = SentenceTransformer(
-        source, revision=pin, device=str(device.place), model_kwargs=options, **WITHOUT_HUB_KERNELS
-    )
+    encoder = load_pinned(SentenceTransformer, name, device=str(device.place), model_kwargs=options)
     if not isinstance(encoder[0], Transformer):
         raise ValueError(f"it starts with a {type(encoder[0]).__name__}, not with a transformer")
     return encoder

@@ -5,7 +5,7 @@ from sentence_transformers import CrossEncoder
 
 from ecqa.models.device import Device
 from ecqa.models.int8 import FINE_WEIGHTS, to_int8
-from ecqa.models.pretrained import WITHOUT_HUB_KERNELS, opening, require_agreement, supporting
+from ecqa.models.pretrained import load_pinned, opening, require_agreement, supporting
 from ecqa.scoring.cross_encoder import Network, loaded_dtype
 
 _TRIAL_PAIRS = [("fish swim", "fish swim"), ("a lake", "birds fly south"), ("a cat", "a pet")]
@@ -15,15 +15,9 @@ _OVERSHOOT = 0.1
 
 def load_sts(name: str, device: Device) -> Network:
     """Refuses a model that gives no similarity, or that `Network` would run wrongly."""
-    with opening(name) as (source, pin):
+    with opening(name):
         options = {"dtype": loaded_dtype(device)}
-        encoder = CrossEncoder(
-            source,
-            revision=pin,
-            device=str(device.place),
-            model_kwargs=options,
-            **WITHOUT_HUB_KERNELS,
-        )
+        encoder = load_pinned(CrossEncoder, name, device=str(device.place), model_kwargs=options)
         config = encoder.config
         # Under any other architecture, the library adds a random head.
         trained = any(a.endswith("ForSequenceClassification") for a in config.architectures or ())

@@ -1,11 +1,11 @@
 """Load the entailment model of `accept`."""
 
 import torch
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification
 
 from ecqa.models.device import Device
 from ecqa.models.int8 import FINE_WEIGHTS, to_int8
-from ecqa.models.pretrained import WITHOUT_HUB_KERNELS, opening
+from ecqa.models.pretrained import load_pinned, load_tokenizer, opening
 from ecqa.scoring.accept.deberta import keep_positions
 from ecqa.scoring.cross_encoder import Network, loaded_dtype
 
@@ -15,10 +15,10 @@ _POOLED_LAYERS = (10, 12)
 def load_nli(name: str, device: Device) -> Network:
     """A pair gets the logits of entailment, neutrality and contradiction, and then the mean state
     of its second text in each pooled layer."""
-    with opening(name) as (source, pin):
-        tokenizer = AutoTokenizer.from_pretrained(source, revision=pin)
-        model = AutoModelForSequenceClassification.from_pretrained(
-            source, revision=pin, dtype=loaded_dtype(device), **WITHOUT_HUB_KERNELS
+    with opening(name):
+        tokenizer = load_tokenizer(name)
+        model = load_pinned(
+            AutoModelForSequenceClassification.from_pretrained, name, dtype=loaded_dtype(device)
         ).to(device.place)
     keep_positions(model.base_model.encoder)
     if device.dtype == torch.int8:
