@@ -1,4 +1,4 @@
-commit: 6dcd41f783769fb06a7d387b7110a3b8c6dd9a58
+commit: 08e7fc202105ad577ebf43a75d3a7c0d6b93d5d2
 libraries:
   ecqa: 0.2.0
   torch: 2.16.0
