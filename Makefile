@@ -46,23 +46,25 @@ authors: install
 	done
 
 # Test our best systems against those outputs and the echoes, on shared rows and the authors' references.
+# Each takes hours, and so has a target of its own, such as versus-xgp-linked.
 OURS ?= data/cpu/predictions
-define versus
-	scores=$$(.venv/bin/ecqa score "$(OURS)/$(1).parquet" "$(OUTPUTS)/$(2).jsonl" $(3) \
-		--references "$(OUTPUTS)/$(2).jsonl" --questions "$(DATA)" --shared-rows --json) && \
-	printf '%s\n' "$$scores" > metrics/versus/$(1).json
-endef
-versus: install
-	mkdir -p metrics/versus
-	$(call versus,xgf-linked,xgf-i,"$(OURS)/control-echo-free-flow.parquet")
-	$(call versus,xgp-linked,xgp,"$(OURS)/control-echo.parquet")
-	$(call versus,silver-joint,dense-air-silver)
+versus: versus-xgf-linked versus-xgp-linked versus-silver-joint
+versus-xgf-linked versus-xgf-prompted: THEIRS = xgf-i
+versus-xgp-linked versus-xgp-prompted: THEIRS = xgp
+versus-silver-joint: THEIRS = dense-air-silver
+versus-xgf-linked versus-xgp-linked: OTHERS = --controls
 
 # The same for the committed outputs of the prompted systems, which are also set against the linked ones.
-versus-prompted: OURS = metrics/cpu/outputs
-versus-prompted: install
-	$(call versus,xgp-prompted,xgp,"$(OURS)/xgp-linked.parquet" --controls)
-	$(call versus,xgf-prompted,xgf-i,"$(OUTPUTS)/xgf-ii.jsonl" "$(OURS)/xgf-linked.parquet" --controls)
+versus-prompted: versus-xgp-prompted versus-xgf-prompted
+versus-xgp-prompted versus-xgf-prompted: OURS = metrics/cpu/outputs
+versus-xgp-prompted: OTHERS = "$(OURS)/xgp-linked.parquet" --controls
+versus-xgf-prompted: OTHERS = "$(OUTPUTS)/xgf-ii.jsonl" "$(OURS)/xgf-linked.parquet" --controls
+
+versus-%: install
+	mkdir -p metrics/versus
+	scores=$$(.venv/bin/ecqa score "$(OURS)/$*.parquet" "$(OUTPUTS)/$(THEIRS).jsonl" $(OTHERS) \
+		--references "$(OUTPUTS)/$(THEIRS).jsonl" --questions "$(DATA)" --shared-rows --json) && \
+	printf '%s\n' "$$scores" > metrics/versus/$*.json
 
 .venv/pyvenv.cfg: .python-version
 	$(PYTHON) -m venv --clear .venv
